@@ -1,0 +1,1 @@
+//! Readers of transaction files and writers of mining results.

@@ -1,0 +1,1 @@
+//! Vectorised, parallel counting kernels for itemset mining.

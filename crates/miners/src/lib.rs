@@ -1,0 +1,1 @@
+//! Frequent and temporal itemset miners.

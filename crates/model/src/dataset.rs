@@ -1,0 +1,85 @@
+//! What a miner is given: transactions, the names of their items, and perhaps their times.
+
+use std::sync::Arc;
+
+use crate::{Catalog, Times, Transactions, TransactionsBuilder};
+
+/// Transactions with their catalog. When they have times they are in time order, so that an
+/// interval is a range of transaction numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dataset {
+    catalog: Arc<Catalog>,
+    transactions: Transactions,
+    times: Option<Times>,
+}
+
+impl Dataset {
+    /// A data set without times.
+    pub fn new(catalog: Catalog, transactions: Transactions) -> Self {
+        assert_eq!(catalog.len(), transactions.distinct_items(), "the catalog names these items");
+        Self { catalog: Arc::new(catalog), transactions, times: None }
+    }
+
+    /// A data set from baskets of names.
+    pub fn from_baskets<B>(baskets: impl IntoIterator<Item = B>) -> Self
+    where
+        B: IntoIterator<Item: AsRef<str>>,
+    {
+        let (mut names, mut bounds) = (Vec::new(), vec![0]);
+        for basket in baskets {
+            names.extend(basket);
+            bounds.push(names.len());
+        }
+        let (catalog, ids) = Catalog::new(&names);
+        let mut builder = TransactionsBuilder::new(catalog.len());
+        for ends in bounds.windows(2) {
+            builder.push(ids[ends[0]..ends[1]].iter().copied());
+        }
+        Self::new(catalog, builder.finish())
+    }
+
+    /// Gives each transaction its time, and puts them in time order. Ties keep their order.
+    pub fn with_times(mut self, mut times: Times) -> Self {
+        assert_eq!(times.values.len(), self.transactions.len(), "one time for each transaction");
+        if !times.values.is_sorted() {
+            let mut order: Vec<usize> = (0..times.values.len()).collect();
+            order.sort_by_key(|&number| times.values[number]);
+            times.values = order.iter().map(|&number| times.values[number]).collect();
+            self.transactions = self.transactions.select(order);
+        }
+        self.times = Some(times);
+        self
+    }
+
+    /// The names of the items.
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.catalog
+    }
+
+    /// The transactions.
+    pub fn transactions(&self) -> &Transactions {
+        &self.transactions
+    }
+
+    /// The transactions' times, ascending.
+    pub fn times(&self) -> Option<&Times> {
+        self.times.as_ref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Clock, ItemId, Time};
+
+    #[test]
+    fn repeats_count_once_and_times_order_the_transactions() {
+        let times = Times { clock: Clock::Integer, values: vec![Time(5), Time(-1), Time(5)] };
+        let data =
+            Dataset::from_baskets([vec!["b", "a", "b"], vec!["c"], vec![]]).with_times(times);
+        let [a, b, c] = [0, 1, 2].map(ItemId::new);
+        let baskets: Vec<_> = data.transactions().iter().collect();
+        assert_eq!(baskets, [&[c][..], &[b, a], &[]]);
+        assert_eq!(data.times().unwrap().values, [Time(-1), Time(5), Time(5)]);
+    }
+}

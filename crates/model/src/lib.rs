@@ -1,0 +1,41 @@
+//! The vocabulary that every basketry crate shares: items, transactions, time, exact thresholds,
+//! results, and the sinks that miners push results into.
+//!
+//! ```
+//! use basketry_model::{Dataset, Fraction};
+//!
+//! let data = Dataset::from_baskets([vec!["milk", "bread"], vec!["bread"], vec!["jam"]]);
+//! let bread = data.catalog().find("bread").unwrap();
+//! assert_eq!(data.transactions().iter().filter(|basket| basket.contains(&bread)).count(), 2);
+//!
+//! // Thresholds are the decimals that were typed, so 7 of 100 reaches 0.07.
+//! let support: Fraction = "0.07".parse()?;
+//! assert_eq!(support.least_count(100), 7);
+//! # Ok::<(), basketry_model::FractionError>(())
+//! ```
+
+mod axis;
+mod dataset;
+mod family;
+mod fraction;
+mod item;
+mod progress;
+mod results;
+mod rows;
+mod sink;
+mod threshold;
+mod time;
+mod transactions;
+
+pub use axis::{Axis, AxisError, Granule, Interval, Timeline};
+pub use dataset::Dataset;
+pub use family::{Family, SubsetTable};
+pub use fraction::{Fraction, FractionError};
+pub use item::{Catalog, ItemId};
+pub use progress::Progress;
+pub use results::{Column, Field, Measure, MeasureKind, Results, Schema};
+pub use rows::{Period, Row, Rows, SideCounts};
+pub use sink::{Counter, Flow, Sink};
+pub use threshold::{Lengths, MinSupport};
+pub use time::{Clock, Granularity, Moment, Time, TimeError, Times};
+pub use transactions::{Transactions, TransactionsBuilder};

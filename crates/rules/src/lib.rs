@@ -1,0 +1,1 @@
+//! Association rule generation and measures.
