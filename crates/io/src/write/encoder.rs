@@ -1,0 +1,167 @@
+//! One row as one line of CSV, JSON or FIMI text.
+
+use std::io;
+
+use basketry_model::{Axis, Field, ItemId, MeasureKind, Row, Schema};
+
+use super::Format;
+use super::spelling::{self, Dates, FimiWords};
+use super::text::{Pieces, Text};
+
+/// Turns rows into lines. All threads share one.
+#[derive(Debug)]
+pub(super) enum Encoder {
+    Fimi(FimiWords),
+    Records(Box<Records>),
+}
+
+impl Encoder {
+    pub(super) fn new(schema: &Schema, format: Format) -> io::Result<Self> {
+        let refuse = |reason| Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
+        let plain = |field| matches!(field, Field::Left | Field::Measure(_));
+        match format {
+            Format::Csv => Ok(Self::Records(Box::new(Records::new(schema, Syntax::Csv)))),
+            Format::Jsonl => Ok(Self::Records(Box::new(Records::new(schema, Syntax::Json)))),
+            Format::Fimi if schema.columns.iter().all(|column| plain(column.field)) => {
+                Ok(Self::Fimi(FimiWords::new(&schema.catalog, schema.transactions)))
+            }
+            Format::Fimi => refuse("the fimi format has no place for rules or periods"),
+            Format::Table | Format::Count => refuse("only csv, jsonl and fimi can be streamed"),
+        }
+    }
+
+    /// What comes before the first row, even if there is none.
+    pub(super) fn header(&self) -> String {
+        match self {
+            Self::Records(records) if records.syntax == Syntax::Csv => {
+                let names = records.schema.columns.iter().map(|column| column.name);
+                names.collect::<Vec<_>>().join(",") + "\n"
+            }
+            _ => String::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn push_row(&self, row: &Row<'_>, text: &mut Text) {
+        match self {
+            Self::Fimi(words) => {
+                words.push_names(row.left, text);
+                words.push_ending(row.count, text);
+            }
+            Self::Records(records) => records.push_row(row, text),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    Csv,
+    Json,
+}
+
+/// The formats that have a cell for each column.
+#[derive(Debug)]
+pub(super) struct Records {
+    schema: Schema,
+    syntax: Syntax,
+    /// What stands before each cell, and last what ends the line.
+    joints: Pieces,
+    names: Pieces,
+    /// The starts and the ends of the granules.
+    dates: Option<[Dates; 2]>,
+    /// For CSV, whether a cell needs quotes even when it holds this item alone.
+    quoted: Vec<bool>,
+}
+
+impl Records {
+    fn new(schema: &Schema, syntax: Syntax) -> Self {
+        let names = schema.catalog.ids().map(|item| schema.catalog.name(item));
+        let (spell, quote, line_end): (fn(&str) -> String, _, _) = match syntax {
+            Syntax::Csv => (spelling::csv_name, "", "\n"),
+            Syntax::Json => (spelling::json_string, "\"", "}\n"),
+        };
+        let joints =
+            schema.columns.iter().enumerate().map(|(place, column)| match (syntax, place) {
+                (Syntax::Csv, 0) => String::new(),
+                (Syntax::Csv, _) => ",".to_owned(),
+                (Syntax::Json, 0) => format!("{{{}:", spell(column.name)),
+                (Syntax::Json, _) => format!(",{}:", spell(column.name)),
+            });
+        let dates = |axis| [Axis::start_of, Axis::end_of].map(|edge| Dates::new(axis, edge, quote));
+        Self {
+            schema: schema.clone(),
+            syntax,
+            joints: joints.chain([line_end.to_owned()]).collect(),
+            names: names.clone().map(spell).collect(),
+            dates: schema.axis.map(dates),
+            quoted: names.map(spelling::needs_quotes).collect(),
+        }
+    }
+
+    fn push_row(&self, row: &Row<'_>, text: &mut Text) {
+        let period = self.dates.as_ref().zip(row.period);
+        for (place, column) in self.schema.columns.iter().enumerate() {
+            text.push::<32>(self.joints.get(place));
+            match (column.field, period) {
+                (Field::Left, _) => self.push_itemset(row.left, text),
+                (Field::Right, _) => self.push_itemset(row.right, text),
+                (Field::Measure(measure), _) => {
+                    self.push_number((measure.value)(row, &self.schema), measure.kind, text);
+                }
+                (Field::Start, Some(([starts, _], period))) => {
+                    text.push::<32>(starts.get(period.interval.start));
+                }
+                (Field::End, Some(([_, ends], period))) => {
+                    text.push::<32>(ends.get(period.interval.end));
+                }
+                (Field::Start | Field::End, None) => self.push_missing(text),
+            }
+        }
+        text.push::<8>(self.joints.get(self.schema.columns.len()));
+    }
+
+    fn push_itemset(&self, items: &[ItemId], text: &mut Text) {
+        match (self.syntax, items) {
+            (Syntax::Json, _) => self.push_list(items, b"[", b",", b"]", text),
+            (Syntax::Csv, [item]) if !self.quoted[item.index()] => {
+                self.push_list(items, b"{", b"", b"}", text);
+            }
+            (Syntax::Csv, _) => self.push_list(items, b"\"{", b", ", b"}\"", text),
+        }
+    }
+
+    #[inline(always)]
+    fn push_list(
+        &self,
+        items: &[ItemId],
+        open: &[u8],
+        comma: &[u8],
+        close: &[u8],
+        text: &mut Text,
+    ) {
+        text.push_bytes(open);
+        for (place, item) in items.iter().enumerate() {
+            if place > 0 {
+                text.push_bytes(comma);
+            }
+            text.push::<48>(self.names.get(item.index()));
+        }
+        text.push_bytes(close);
+    }
+
+    fn push_number(&self, value: f64, kind: MeasureKind, text: &mut Text) {
+        if self.syntax == Syntax::Json && !value.is_finite() {
+            self.push_missing(text);
+        } else if kind == MeasureKind::Count {
+            spelling::push_count(value, text);
+        } else {
+            spelling::push_float(value, text);
+        }
+    }
+
+    fn push_missing(&self, text: &mut Text) {
+        if self.syntax == Syntax::Json {
+            text.push_bytes(b"null");
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Results as bytes. Sorted results go through [`write()`] or [`write_table`]; results that are
+//! written as they are found go through a [`Stream`].
+
+mod cells;
+mod encoder;
+mod families;
+mod format;
+mod output;
+mod spelling;
+mod stream;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::io::{self, Write};
+
+use basketry_model::Results;
+use rayon::prelude::*;
+
+use encoder::Encoder;
+pub use format::{Format, FormatError};
+pub use output::Output;
+pub use stream::Stream;
+pub use table::write_table;
+use text::Text;
+
+/// The rows that one thread formats at a time.
+const BLOCK_ROWS: usize = 1024;
+const BLOCKS_PER_THREAD: usize = 4;
+
+/// Writes every row of `results`, in order, and flushes `out`.
+///
+/// # Errors
+///
+/// Those of `out`, and [`io::ErrorKind::InvalidInput`] for rules or periods in [`Format::Fimi`].
+pub fn write(results: &Results, format: Format, out: &mut (impl Write + Send)) -> io::Result<()> {
+    match format {
+        Format::Table => write_table(results, results.len(), None, out)?,
+        Format::Count => writeln!(out, "{}", results.len())?,
+        Format::Csv | Format::Jsonl | Format::Fimi => {
+            write_lines(results, &Encoder::new(results.schema(), format)?, out)?;
+        }
+    }
+    out.flush()
+}
+
+/// Formats a batch of blocks in parallel while the batch before it is being written.
+fn write_lines(
+    results: &Results,
+    encoder: &Encoder,
+    out: &mut (impl Write + Send),
+) -> io::Result<()> {
+    out.write_all(encoder.header().as_bytes())?;
+    let mut write_batch =
+        |batch: &[Text]| batch.iter().try_for_each(|block| out.write_all(block.as_bytes()));
+
+    let blocks = rayon::current_num_threads() * BLOCKS_PER_THREAD;
+    let (mut ready, mut next) = (vec![Text::default(); blocks], vec![Text::default(); blocks]);
+    for batch_start in (0..results.len()).step_by(blocks * BLOCK_ROWS) {
+        let fill = |(number, block): (usize, &mut Text)| {
+            // Neighbouring blocks' lengths share a cache line, so each is filled as a local.
+            let mut text = std::mem::take(block);
+            text.clear();
+            let start = batch_start + number * BLOCK_ROWS;
+            for position in start..results.len().min(start + BLOCK_ROWS) {
+                encoder.push_row(&results.get(position), &mut text);
+            }
+            *block = text;
+        };
+        rayon::join(|| write_batch(&ready), || next.par_iter_mut().enumerate().for_each(fill)).0?;
+        std::mem::swap(&mut ready, &mut next);
+    }
+    write_batch(&ready)
+}
