@@ -1,1 +1,18 @@
-//! Vectorised, parallel counting kernels for itemset mining.
+//! The counting that miners spend their time in: vectorised for the processor at hand, and split
+//! into partitions that rayon counts in parallel. Nothing here decides what is frequent.
+//!
+//! ```
+//! use basketry_kernels::count_items;
+//! use basketry_model::Dataset;
+//!
+//! let data = Dataset::from_baskets([vec!["bread", "jam"], vec!["bread"]]);
+//! assert_eq!(count_items(data.transactions()), [2, 1]);
+//! ```
+
+mod partition;
+mod projection;
+mod vector;
+
+pub use partition::{count_items, count_partitioned, lifespans};
+pub use projection::{Layout, LayoutRule, Needs, Projection, Scratch, SubsetCounts, Tally, Tuning};
+pub use vector::Isa;

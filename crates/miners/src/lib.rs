@@ -1,1 +1,23 @@
-//! Frequent and temporal itemset miners.
+//! Searches for frequent itemsets, over all the data or within intervals of time.
+//!
+//! A [`Miner`] takes a [`Task`] and pushes what it finds into a sink.
+//!
+//! ```
+//! use basketry_miners::{Engine, Miner, Task};
+//! use basketry_model::{Dataset, MinSupport, Rows};
+//!
+//! let baskets = ["mcb", "mpj", "mb", "cj", "mpb", "mcbj", "cbj", "bc"];
+//! let data = Dataset::from_baskets(baskets.map(|basket| basket.chars().map(String::from)));
+//!
+//! let mut found = Rows::default();
+//! Engine::default().mine(&Task::new(data.transactions(), MinSupport::count(3)), &mut found)?;
+//! assert_eq!(found.len(), 7); // m, c, b, j, mb, bc and cj
+//! # Ok::<(), basketry_miners::Stopped>(())
+//! ```
+
+mod engine;
+mod periods;
+mod task;
+
+pub use engine::Engine;
+pub use task::{Miner, Stopped, Task, Temporal, When};

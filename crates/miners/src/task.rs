@@ -1,6 +1,8 @@
 //! What every miner is asked, and how it answers.
 
-use basketry_model::{Granule, ItemId, Lengths, MinSupport, Progress, Sink, Timeline, Transactions};
+use basketry_model::{
+    Granule, Interval, ItemId, Lengths, MinSupport, Progress, Sink, Timeline, Transactions,
+};
 
 /// A search for itemsets. All miners give the same results for the same task.
 pub trait Miner {
@@ -59,6 +61,16 @@ pub struct Temporal<'a> {
     pub min_span: u32,
     /// Rows whose interval ends before this granule are dropped.
     pub active_since: Granule,
+}
+
+impl Temporal<'_> {
+    /// What two lifespans share, if an interval in that could still be reported.
+    #[inline]
+    pub(crate) fn narrow(&self, lifespan: Interval, other: Interval) -> Option<Interval> {
+        lifespan
+            .intersect(other)
+            .filter(|both| both.span() >= self.min_span && both.end >= self.active_since)
+    }
 }
 
 /// Why a run ended before it was complete.

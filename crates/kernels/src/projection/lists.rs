@@ -1,0 +1,123 @@
+//! The layout for sparse data: rows of columns, with a list of occurrences for each column.
+//! Work on a column follows the length of its rows, however many columns there are.
+
+use rayon::prelude::*;
+
+use super::stream::{ROW_END, Stream};
+use super::{Needs, Tally};
+use crate::vector::{LANES, Vector};
+
+/// Occurrence lists, in parts that are built in parallel and fit the cache while they are.
+#[derive(Debug, Default)]
+pub(super) struct Lists {
+    parts: Vec<Part>,
+}
+
+impl Lists {
+    pub(super) fn new(parts: Vec<Part>) -> Self {
+        Self { parts }
+    }
+
+    /// Becomes the rows of `stream`.
+    pub(super) fn refill(&mut self, stream: &Stream, width: usize, needs: Needs) {
+        self.parts.resize_with(1, Part::default);
+        self.parts[0].fill(stream, width, needs);
+    }
+
+    /// Copies each row that holds `column` to `stream`, with only the columns before it.
+    #[inline(always)]
+    pub(super) fn gather(&self, vector: impl Vector, column: usize, stream: &mut Stream) {
+        stream.clear();
+        for part in &self.parts {
+            stream.copy_rows(vector, &part.entries, &part.occurrences[part.list(column)]);
+        }
+    }
+
+    pub(super) fn cover(&self, column: usize, mut cover: &mut [u32]) {
+        for part in &self.parts {
+            let numbers = &part.transactions[part.list(column)];
+            cover[..numbers.len()].copy_from_slice(numbers);
+            cover = &mut cover[numbers.len()..];
+        }
+    }
+
+    pub(super) fn retain(&mut self, width: usize, kept: &[Tally], needs: Needs) {
+        self.parts.par_iter_mut().for_each_init(Stream::default, |stream, part| {
+            stream.copy_from(&part.entries[..part.entries.len() - LANES]);
+            stream.keep_columns(width, kept);
+            part.fill(stream, kept.len(), needs);
+        });
+    }
+}
+
+/// A run of rows and their occurrence lists.
+#[derive(Debug, Default)]
+pub(super) struct Part {
+    /// As in a [`Stream`], but each row's columns descend, so that the columns before any one of
+    /// them lie between it and the row's end. A vector of padding follows.
+    entries: Vec<u32>,
+    /// Column `c`'s list is `bounds[c]..bounds[c + 1]`.
+    bounds: Vec<u32>,
+    /// For each occurrence, the position in `entries` just after it.
+    occurrences: Vec<u32>,
+    /// For each occurrence, its transaction, if covers are needed.
+    transactions: Vec<u32>,
+}
+
+impl Part {
+    pub(super) fn new(stream: &Stream, width: usize, needs: Needs) -> Self {
+        let mut part = Self::default();
+        part.fill(stream, width, needs);
+        part
+    }
+
+    #[inline(always)]
+    fn list(&self, column: usize) -> std::ops::Range<usize> {
+        self.bounds[column] as usize..self.bounds[column + 1] as usize
+    }
+
+    /// Transposes the rows into lists and the lists back into rows, which sorts every row
+    /// without a comparison. Row ends are listed like one more column, and that list then serves
+    /// as each row's cursor.
+    fn fill(&mut self, stream: &Stream, width: usize, needs: Needs) {
+        let Self { entries, bounds, occurrences, transactions } = self;
+        let source = stream.entries();
+        assert!(source.len() < ROW_END as usize, "a part is too large for 32-bit positions");
+
+        bounds.clear();
+        bounds.resize(width + 2, 0);
+        let cursors = &mut bounds[1..];
+        source.iter().for_each(|&entry| cursors[(entry as usize).min(width)] += 1);
+        cursors.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+
+        occurrences.resize(source.len(), 0);
+        let mut row = 0;
+        for (position, &entry) in (0..).zip(source) {
+            let cursor = &mut cursors[(entry as usize).min(width)];
+            occurrences[*cursor as usize] =
+                std::hint::select_unpredictable(entry >= ROW_END, position, row);
+            *cursor += 1;
+            row += entry / ROW_END;
+        }
+
+        let (lists, row_cursors) = occurrences.split_at_mut(bounds[width] as usize);
+        transactions.clear();
+        if needs.covers {
+            transactions.extend(
+                lists.iter().map(|&row| source[row_cursors[row as usize] as usize] - ROW_END),
+            );
+        }
+        entries.clear();
+        entries.reserve(source.len() + LANES);
+        entries.extend_from_slice(source);
+        entries.extend([ROW_END; LANES]);
+        for (column, list) in (0..).zip(bounds[..=width].windows(2)) {
+            for occurrence in &mut lists[list[0] as usize..list[1] as usize] {
+                let cursor = &mut row_cursors[*occurrence as usize];
+                *occurrence = *cursor;
+                *cursor -= 1;
+                entries[*cursor as usize] = column;
+            }
+        }
+    }
+}

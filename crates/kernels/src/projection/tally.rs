@@ -1,0 +1,60 @@
+//! The outcome of counting columns: those that reach a floor, with their counts.
+
+use super::room;
+use crate::vector::{LANES, Lanes, Vector, ones};
+
+/// A column and the number of transactions that hold it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// The column's position in its projection.
+    pub column: u32,
+    /// Its count.
+    pub count: u32,
+}
+
+/// Collects the survivors of one tally.
+#[derive(Debug, Default)]
+pub(super) struct Tallies {
+    /// Columns `0..reach` are counted.
+    pub(super) reach: usize,
+    floor: u32,
+    survivors: Vec<Tally>,
+    len: usize,
+    cover: Vec<u32>,
+}
+
+impl Tallies {
+    #[inline(always)]
+    pub(super) fn begin(&mut self, reach: usize, floor: u32) {
+        room(&mut self.survivors, reach + 1);
+        (self.reach, self.floor, self.len) = (reach, floor, 0);
+    }
+
+    /// Offers one column's count, without a branch.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, column: usize, count: u32) {
+        self.survivors[self.len] = Tally { column: column as u32, count };
+        self.len += usize::from(count >= self.floor);
+    }
+
+    /// Offers the counts of the columns from `first` on. Those past the reach are ignored.
+    #[inline(always)]
+    pub(super) fn offer_lanes(&mut self, vector: impl Vector, first: usize, counts: &Lanes) {
+        let within_reach = (1u64 << (self.reach - first).min(LANES)) - 1;
+        for lane in ones(u64::from(vector.at_least(counts, self.floor)) & within_reach) {
+            self.survivors[self.len] =
+                Tally { column: (first + lane) as u32, count: counts[lane % LANES] };
+            self.len += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn survivors(&self) -> &[Tally] {
+        &self.survivors[..self.len]
+    }
+
+    #[inline(always)]
+    pub(super) fn room_for_cover(&mut self, count: usize) -> &mut [u32] {
+        room(&mut self.cover, count + LANES)
+    }
+}

@@ -1,0 +1,55 @@
+//! Frequent over all the data: one count to reach.
+
+use basketry_model::{Family, Flow, ItemId, Sink};
+
+use super::criterion::{Criterion, Settled, as_floor};
+use crate::Task;
+
+pub(super) struct Classic {
+    floor: u32,
+}
+
+impl Classic {
+    pub(super) fn new(task: &Task<'_>) -> Self {
+        Self { floor: as_floor(task.support.least_count(task.transactions.len() as u64)) }
+    }
+}
+
+impl Criterion for Classic {
+    type Scope = ();
+    type Scratch = ();
+
+    fn widest(&self) {}
+
+    #[inline]
+    fn narrow(&self, (): (), _: ItemId, _: u32) -> Option<()> {
+        Some(())
+    }
+
+    #[inline]
+    fn floor(&self, (): ()) -> u32 {
+        self.floor
+    }
+
+    #[inline]
+    fn is_neutral(&self, (): (), _: ItemId) -> bool {
+        true
+    }
+
+    #[inline]
+    fn report(
+        &self,
+        (): (),
+        family: Family<'_>,
+        _: &[u32],
+        (): &mut (),
+        sink: &mut impl Sink,
+    ) -> Flow {
+        sink.push_family(&family)
+    }
+
+    #[inline]
+    fn settled(&self, (): ()) -> Option<Settled> {
+        Some(Settled { period: None })
+    }
+}

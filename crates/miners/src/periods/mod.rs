@@ -1,0 +1,256 @@
+//! Finds an itemset's periods: the intervals of greatest excess in which it is frequent.
+//!
+//! The work follows the itemset's occurrences and not the length of the axis. That is possible
+//! because trimming an end granule without an occurrence never lowers the excess, and the
+//! shorter interval wins a tie. So the best interval either begins and ends on an occurrence, or
+//! is a *window* of exactly the minimum span.
+
+mod excess;
+mod windows;
+
+use std::cmp::Reverse;
+use std::ops::{ControlFlow, Range};
+
+use basketry_model::{Flow, Granule, Interval, MinSupport, Timeline};
+
+use self::excess::Excess;
+use self::windows::Windows;
+use crate::Temporal;
+
+/// The thresholds and the axis that periods are found against.
+pub(crate) struct PeriodFinder<'a> {
+    timeline: &'a Timeline,
+    excess: Excess,
+    windows: Windows,
+    min_span: u32,
+    least_count: u64,
+    active_since: Granule,
+}
+
+/// The granules in which an itemset occurs, with running counts.
+#[derive(Debug, Default)]
+pub(crate) struct History {
+    steps: Vec<Step>,
+    /// The stretches still to be searched for periods.
+    pending: Vec<Stretch>,
+}
+
+/// One granule of a [`History`].
+#[derive(Clone, Copy, Debug, Default)]
+struct Step {
+    granule: u32,
+    /// The itemset's count up to the start, and up to the end, of the granule.
+    counts: [u32; 2],
+    /// Its excess from the start of the axis up to the same two points.
+    levels: [i64; 2],
+}
+
+/// Part of a lifespan, and the steps that lie in it.
+#[derive(Clone, Debug)]
+struct Stretch {
+    granules: Range<u32>,
+    steps: Range<usize>,
+}
+
+/// An interval in which the itemset is frequent, and the first and last steps in it.
+#[derive(Clone, Copy)]
+struct Candidate {
+    excess: i64,
+    interval: Interval,
+    first: usize,
+    last: usize,
+}
+
+impl Candidate {
+    #[inline]
+    fn rank(&self) -> impl Ord + use<> {
+        (self.excess, Reverse(self.interval.span()), Reverse(self.interval.start))
+    }
+}
+
+impl<'a> PeriodFinder<'a> {
+    pub(crate) fn new(support: MinSupport, time: Temporal<'a>) -> Self {
+        let Temporal { timeline, active_since, .. } = time;
+        let min_span = time.min_span.max(1);
+        let windows = Windows::new(timeline, min_span);
+        let least_count =
+            windows.least_total().map_or(u64::MAX, |total| support.least_count(total.into()));
+        let excess = Excess::new(support.share, timeline.granules().len() as u64);
+        Self { timeline, excess, windows, min_span, least_count, active_since }
+    }
+
+    /// A count that no period falls below.
+    #[inline]
+    pub(crate) fn least_count(&self) -> u64 {
+        self.least_count
+    }
+
+    /// A quick test that no itemset with a period fails: whether enough of the transactions in
+    /// `cover` lie close enough together, wherever the granules may begin and end.
+    #[inline]
+    pub(crate) fn could_be_frequent(&self, cover: &[u32]) -> bool {
+        let Some(ends) =
+            usize::try_from(self.least_count - 1).ok().and_then(|gap| cover.get(gap..))
+        else {
+            return false;
+        };
+        let needed = self.excess.of(0, 1).abs() - self.excess.of(self.least_count as u32, 0);
+        let mut lowest = i64::MAX;
+        (0..).zip(cover.iter().zip(ends)).any(|(skipped, (&start, &end))| {
+            lowest = lowest.min(self.excess.of(skipped, start));
+            self.excess.of(skipped, end) - lowest >= needed
+        })
+    }
+
+    /// Fills `history` from the ascending numbers of the transactions that hold an itemset.
+    #[inline]
+    pub(crate) fn trace(&self, cover: &[u32], history: &mut History) {
+        let granules = self.timeline.granules();
+        let steps = &mut history.steps;
+        steps.resize(cover.len() + 1, Step::default());
+        // Step 0 is a placeholder, so that each occurrence can overwrite the last step or open
+        // the next without a branch.
+        let (mut last, mut previous) = (0, u32::MAX);
+        steps[0].counts = [0, 0];
+        for (count, &number) in (1..).zip(cover) {
+            let granule = granules[number as usize].0;
+            last += usize::from(granule != previous);
+            previous = granule;
+            (steps[last].granule, steps[last].counts[1]) = (granule, count);
+        }
+        for index in 0..last {
+            let Step { granule, counts: [_, after], .. } = steps[index + 1];
+            let before = steps[index].counts[1];
+            let level =
+                |count, granule| self.excess.of(count, self.timeline.before(Granule(granule)));
+            steps[index] = Step {
+                granule,
+                counts: [before, after],
+                levels: [level(before, granule), level(after, granule + 1)],
+            };
+        }
+        steps.truncate(last);
+    }
+
+    /// Whether the itemset is frequent in any interval of its lifespan.
+    #[inline]
+    pub(crate) fn is_ever_frequent(&self, history: &History, lifespan: Interval) -> bool {
+        let whole = Stretch {
+            granules: lifespan.start.0..lifespan.end.0 + 1,
+            steps: 0..history.steps.len(),
+        };
+        self.candidates(&history.steps, &whole, |_| ControlFlow::Break(())).is_break()
+    }
+
+    /// Visits each period that is active, with the itemset's count in it.
+    #[inline]
+    pub(crate) fn for_each_period(
+        &self,
+        history: &mut History,
+        lifespan: Interval,
+        mut visit: impl FnMut(Interval, u64) -> Flow,
+    ) -> Flow {
+        let History { steps, pending } = history;
+        pending.clear();
+        pending.push(Stretch {
+            granules: lifespan.start.0..lifespan.end.0 + 1,
+            steps: 0..steps.len(),
+        });
+        while let Some(stretch) = pending.pop() {
+            let mut best: Option<Candidate> = None;
+            let _ = self.candidates(steps, &stretch, |candidate| {
+                let best = best.get_or_insert(candidate);
+                if candidate.rank() > best.rank() {
+                    *best = candidate;
+                }
+                ControlFlow::Continue(best.excess)
+            });
+            let Some(Candidate { interval, first, last, .. }) = best else { continue };
+            if interval.end >= self.active_since {
+                visit(interval, (steps[last].counts[1] - steps[first].counts[0]).into())?;
+                pending.push(Stretch {
+                    granules: stretch.granules.start..interval.start.0,
+                    steps: stretch.steps.start..first,
+                });
+            }
+            pending.push(Stretch {
+                granules: interval.end.0 + 1..stretch.granules.end,
+                steps: last + 1..stretch.steps.end,
+            });
+        }
+        Flow::Continue(())
+    }
+
+    /// Offers frequent intervals of the stretch, the best among them. `offer` answers with the
+    /// least excess that still interests it.
+    #[inline]
+    fn candidates(
+        &self,
+        steps: &[Step],
+        stretch: &Stretch,
+        mut offer: impl FnMut(Candidate) -> ControlFlow<(), i64>,
+    ) -> Flow {
+        let (span, Range { start: low, end: high }) = (self.min_span, stretch.steps.clone());
+        let is_enough = |first: usize, last: usize| {
+            u64::from(steps[last].counts[1] - steps[first].counts[0]) >= self.least_count
+        };
+        if low == high || stretch.granules.len() < span as usize || !is_enough(low, high - 1) {
+            return Flow::Continue(());
+        }
+        // Steps before `eligible` are far enough back to begin an interval that ends at `last`;
+        // of those, `lowest` has the lowest level, and so gives the greatest excess.
+        let (mut wanted, mut eligible, mut lowest) = (0, low, low);
+        for last in low..high {
+            let end = steps[last];
+            while eligible <= last
+                && end.granule - steps[eligible].granule + 1 >= span
+                && is_enough(eligible, last)
+            {
+                if steps[eligible].levels[0] <= steps[lowest].levels[0] {
+                    lowest = eligible;
+                }
+                eligible += 1;
+            }
+            let excess = end.levels[1] - steps[lowest].levels[0];
+            if eligible > low && excess >= wanted {
+                let interval = Interval::new(steps[lowest].granule, end.granule);
+                wanted = offer(Candidate { excess, interval, first: lowest, last })?;
+            }
+
+            // The remaining steps that hold enough are too close: they need a window around them.
+            let latest_start = steps[..high]
+                .get(last + 1)
+                .map_or(stretch.granules.end, |next| next.granule)
+                .checked_sub(span);
+            for first in (eligible..=last).take_while(|&first| is_enough(first, last)) {
+                let after_previous =
+                    if first > low { steps[first - 1].granule + 1 } else { stretch.granules.start };
+                let Some(latest_start) = latest_start.filter(|&latest| after_previous <= latest)
+                else {
+                    break;
+                };
+                if end.levels[1] - steps[first].levels[0] < wanted {
+                    continue;
+                }
+                let starts = after_previous.max((end.granule + 1).saturating_sub(span))
+                    ..latest_start.min(steps[first].granule) + 1;
+                // With no minimum share, every window ties and the earliest wins.
+                let (total, start) = if self.excess.of(0, 1) == 0 {
+                    (0, starts.start)
+                } else {
+                    self.windows.quietest(starts)
+                };
+                let excess = self.excess.of(end.counts[1] - steps[first].counts[0], total);
+                if excess >= wanted {
+                    wanted = offer(Candidate {
+                        excess,
+                        interval: Interval::new(start, start + span - 1),
+                        first,
+                        last,
+                    })?;
+                }
+            }
+        }
+        Flow::Continue(())
+    }
+}

@@ -1,0 +1,121 @@
+//! The default engine against the oracle, down every path that its tuning can choose.
+
+use basketry_kernels::{Isa, Layout, LayoutRule, Tuning};
+use basketry_miners::{Engine, Miner, Stopped, Task};
+use basketry_model::{Counter, Dataset, Flow, MinSupport, Progress, Row, Sink};
+use basketry_oracle::Mode;
+use basketry_oracle::strategies::{Size, cases, config};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+mod common;
+use common::{agrees_with_oracle, mine_into};
+
+const MODES: &[Mode] = &[Mode::Always, Mode::Lifespan, Mode::Periods];
+
+fn engines() -> impl Strategy<Value = Engine> {
+    let layouts: [Option<LayoutRule>; 5] = [
+        None,
+        Some(|_, _| Layout::Lists),
+        Some(|_, _| Layout::Bitmaps),
+        Some(|_, _| Layout::Masks),
+        Some(|rows, width| [Layout::Lists, Layout::Bitmaps, Layout::Masks][(rows + width) % 3]),
+    ];
+    let isas: Vec<_> = Isa::available().collect();
+    (
+        select(isas),
+        select(layouts.to_vec()),
+        select(&[1, 3, 5, 6, 8, 12][..]),
+        select(&[7, 100, 1 << 16][..]),
+    )
+        .prop_map(|(isa, forced_layout, table_columns, part_entries)| Engine {
+            tuning: Tuning { isa, forced_layout, table_columns, part_entries },
+        })
+}
+
+proptest! {
+    #![proptest_config(config(600))]
+
+    #[test]
+    fn small_data((data, question) in cases(Size::SMALL, MODES), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn dense_data((data, question) in cases(Size::DENSE, MODES), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
+
+    #[test]
+    fn wide_data((data, question) in cases(Size::WIDE, MODES), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
+
+    /// Enough rows for several partitions, and for bitmaps of several blocks.
+    #[test]
+    fn long_data((data, question) in cases(Size { rows: 5000, ..Size::SMALL }, MODES), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
+
+    #[test]
+    fn counting_agrees_with_listing((data, question) in cases(Size::DENSE, MODES), engine in engines()) {
+        let (counter, rows): (Counter, basketry_model::Rows) = (mine_into(&engine, &data, &question), mine_into(&engine, &data, &question));
+        prop_assert_eq!(counter.total(), rows.len().into());
+    }
+}
+
+/// Each transaction lacks one item, so that every subset but the whole is frequent and no
+/// extension is perfect.
+fn all_but_one(items: usize) -> Dataset {
+    Dataset::from_baskets((0..items).map(|missing| {
+        (0..items).filter(move |&item| item != missing).map(|item| item.to_string())
+    }))
+}
+
+#[test]
+fn work_is_shared_below_the_first_level_without_loss() {
+    let data = all_but_one(40);
+    let task = Task {
+        lengths: basketry_model::Lengths::new(None, Some(5)),
+        ..Task::new(data.transactions(), MinSupport::count(1))
+    };
+    for threads in [1, 2, 7] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut counter = Counter::default();
+        pool.install(|| Engine::default().mine(&task, &mut counter)).unwrap();
+        assert_eq!(counter.total(), (40u32 + 780 + 9880 + 91_390 + 658_008).into());
+    }
+}
+
+struct Refuse;
+
+impl Sink for Refuse {
+    fn fork(&self) -> Self {
+        Self
+    }
+
+    fn push(&mut self, _: &Row<'_>) -> Flow {
+        Flow::Break(())
+    }
+
+    fn merge(&mut self, _: Self) {}
+}
+
+#[test]
+fn a_sink_or_a_cancellation_stops_an_endless_search() {
+    let data = all_but_one(70);
+    let task = Task::new(data.transactions(), MinSupport::count(1));
+    assert_eq!(Engine::default().mine(&task, &mut Refuse), Err(Stopped::BySink));
+
+    let progress = Progress::default();
+    progress.cancel();
+    let cancelled = Task { progress: Some(&progress), ..task };
+    assert_eq!(
+        Engine::default().mine(&cancelled, &mut Counter::default()),
+        Err(Stopped::Cancelled)
+    );
+}
