@@ -9,10 +9,12 @@
 //! assert_eq!(count_items(data.transactions()), [2, 1]);
 //! ```
 
+mod covers;
 mod partition;
 mod projection;
 mod vector;
 
+pub use covers::Covers;
 pub use partition::{count_items, count_partitioned, lifespans};
 pub use projection::{Layout, LayoutRule, Needs, Projection, Scratch, SubsetCounts, Tally, Tuning};
 pub use vector::Isa;

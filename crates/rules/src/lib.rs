@@ -1,1 +1,27 @@
-//! Association rule generation and measures.
+//! Association rules from itemsets, and the [`measures`] that describe both.
+//!
+//! ```
+//! use basketry_model::{Dataset, Fraction, Row, Rows, Sink};
+//! use basketry_rules::{Recount, RuleTask};
+//!
+//! let data = Dataset::from_baskets([vec!["jam", "tea"], vec!["jam", "tea"], vec!["tea"]]);
+//! let pair: Vec<_> = data.catalog().ids().collect();
+//! let mut itemsets = Rows::default();
+//! let _ = itemsets.push(&Row::itemset(&pair, 2.0, None));
+//!
+//! let task = RuleTask { itemsets: &itemsets, min_confidence: Fraction::ONE, progress: None };
+//! let mut rules = Rows::default();
+//! let counts = Recount::new(data.transactions(), None, &itemsets);
+//! assert!(task.generate(&counts, &mut rules).is_continue());
+//!
+//! // Everyone who buys jam buys tea, and not the other way round.
+//! assert_eq!(rules.len(), 1);
+//! assert_eq!(data.catalog().name(rules.get(0).left[0]), "jam");
+//! ```
+
+mod counts;
+mod generate;
+pub mod measures;
+
+pub use counts::{Counts, Index, Recount};
+pub use generate::RuleTask;

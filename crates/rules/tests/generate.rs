@@ -1,0 +1,98 @@
+//! Rule generation against the oracle, with each source of counts.
+
+use basketry_model::{
+    Dataset, Flow, Fraction, ItemId, Lengths, MinSupport, Period, Progress, Row, Rows, Sink,
+};
+use basketry_oracle::strategies::{Size, cases, config, shares};
+use basketry_oracle::{Finding, Mode, Question, findings, itemsets, rules};
+use basketry_rules::{Counts, Index, Recount, RuleTask};
+use proptest::proptest;
+
+fn rows(itemsets: &[Finding]) -> Rows {
+    let mut rows = Rows::default();
+    for found in itemsets {
+        let period = found.interval.map(|interval| Period {
+            interval,
+            transactions: found.transactions.unwrap(),
+            overall_count: found.overall_count.unwrap() as f64,
+        });
+        assert!(rows.push(&Row::itemset(&found.left, found.count as f64, period)).is_continue());
+    }
+    rows
+}
+
+fn generated(itemsets: &Rows, counts: &impl Counts, min_confidence: Fraction) -> Vec<Finding> {
+    let mut rules = Rows::default();
+    let task = RuleTask { itemsets, min_confidence, progress: None };
+    assert!(task.generate(counts, &mut rules).is_continue());
+    findings(rules.iter())
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn an_index_gives_the_oracles_rules(
+        (data, question) in cases(Size::SMALL, &[Mode::Always]),
+        confidence in shares(0..=100),
+    ) {
+        let lengths = Lengths::new(None, Some(question.lengths.max()));
+        let question = Question { lengths, ..question };
+        let itemsets = rows(&itemsets(&data, &question));
+        let found = generated(&itemsets, &Index::new(&itemsets), confidence);
+        assert_eq!(found, rules(&data, &question, confidence));
+    }
+
+    #[test]
+    fn a_recount_gives_the_oracles_rules(
+        (data, question) in cases(Size::SMALL, &[Mode::Always, Mode::Lifespan, Mode::Periods]),
+        confidence in shares(0..=100),
+    ) {
+        let (itemsets, timeline) = (rows(&itemsets(&data, &question)), question.timeline(&data));
+        let counts = Recount::new(data.transactions(), timeline.as_ref(), &itemsets);
+        assert_eq!(generated(&itemsets, &counts, confidence), rules(&data, &question, confidence));
+    }
+}
+
+#[test]
+fn an_itemset_may_be_longer_than_a_machine_word() {
+    // One basket of all 70 items, and one without each of the first 68.
+    let basket = |without| (0..70).filter(move |&item| item != without).map(|n| format!("{n:02}"));
+    let data = Dataset::from_baskets((-1..68).map(basket));
+    let all: Vec<_> = data.catalog().ids().collect();
+    let mut itemsets = Rows::default();
+    assert!(itemsets.push(&Row::itemset(&all, 1.0, None)).is_continue());
+
+    let counts = Recount::new(data.transactions(), None, &itemsets);
+    let certain = generated(&itemsets, &counts, Fraction::ONE);
+    let consequents: Vec<_> = certain.iter().map(|rule| &rule.right[..]).collect();
+    let [y, z] = [68, 69].map(ItemId::new);
+    assert_eq!(consequents, [&[y, z][..], &[z], &[y]]);
+}
+
+/// Stops the run at its first rule.
+struct Refusal;
+
+impl Sink for Refusal {
+    fn fork(&self) -> Self {
+        Self
+    }
+
+    fn push(&mut self, _: &Row<'_>) -> Flow {
+        Flow::Break(())
+    }
+
+    fn merge(&mut self, _: Self) {}
+}
+
+#[test]
+fn the_sink_or_the_caller_can_stop_the_run() {
+    let data = Dataset::from_baskets([["a", "b", "c"]]);
+    let itemsets = rows(&itemsets(&data, &Question::new(MinSupport::count(1))));
+    let (index, progress) = (Index::new(&itemsets), Progress::default());
+    let task =
+        RuleTask { itemsets: &itemsets, min_confidence: Fraction::ONE, progress: Some(&progress) };
+    assert!(task.generate(&index, &mut Refusal).is_break());
+    progress.cancel();
+    assert!(task.generate(&index, &mut Rows::default()).is_break());
+}
