@@ -1,5 +1,7 @@
 //! Readers of transaction files and writers of mining results.
 
+mod read;
 mod write;
 
+pub use read::{Layout, Loaded, ReadError, ReadOptions, Reading, read};
 pub use write::{Format, FormatError, Output, Stream, write, write_table};

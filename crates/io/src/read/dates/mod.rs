@@ -1,0 +1,179 @@
+//! Times, with one format for a whole column.
+//!
+//! `03/04/2024` cannot be understood until some other value shows which number is the day. So
+//! each value is read both ways, and the column keeps both until its last row is in.
+
+mod spelling;
+
+use basketry_model::{Clock, Time, Times};
+use jiff::fmt::strtime::BrokenDownTime;
+
+pub(super) use self::spelling::{is_date, is_time_of_day};
+use super::error::{Excerpt, Origin, Problem, ReadError};
+
+/// What the user has said about the format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum TimeFormat {
+    Any,
+    DayFirst,
+    MonthFirst,
+    Integer,
+    Pattern(String),
+}
+
+/// A value, read in both of the ways that its style allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Stamp {
+    style: Style,
+    readings: [Option<Time>; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    /// A date such as 20240131, or else a plain number.
+    Digits,
+    /// Day first, or else month first.
+    YearLast,
+    YearFirst,
+    NamedMonth,
+    Pattern,
+}
+
+impl Stamp {
+    fn certain(style: Style, time: Time) -> Self {
+        Self { style, readings: [Some(time); 2] }
+    }
+}
+
+impl TimeFormat {
+    pub(super) fn new(setting: Option<&str>) -> Result<Self, Problem> {
+        let Some(setting) = setting else { return Ok(Self::Any) };
+        Ok(match setting.to_lowercase().as_str() {
+            "day-first" => Self::DayFirst,
+            "month-first" => Self::MonthFirst,
+            "integer" => Self::Integer,
+            _ if setting.contains('%') => Self::Pattern(setting.to_owned()),
+            _ => return Err(Problem::TimeFormat(setting.to_owned())),
+        })
+    }
+
+    pub(super) fn parse(&self, text: &[u8]) -> Result<Stamp, Problem> {
+        let stamp = str::from_utf8(text).ok().and_then(|text| self.stamp(text));
+        stamp.filter(|stamp| stamp.readings != [None; 2]).ok_or_else(|| Problem::BadTime {
+            value: Excerpt::new(text),
+            expected: match self {
+                Self::Any => "a date or an integer; --time-format reads other spellings".to_owned(),
+                Self::DayFirst => "a date with the day first".to_owned(),
+                Self::MonthFirst => "a date with the month first".to_owned(),
+                Self::Integer => "an integer".to_owned(),
+                Self::Pattern(pattern) => format!("a date that fits --time-format {pattern:?}"),
+            },
+        })
+    }
+
+    fn stamp(&self, text: &str) -> Option<Stamp> {
+        if let Self::Pattern(pattern) = self {
+            return by_pattern(pattern, text).map(|time| Stamp::certain(Style::Pattern, time));
+        }
+        let mut stamp = spelling::stamp(text)?;
+        match (self, stamp.style) {
+            (Self::Integer, Style::Digits) | (Self::MonthFirst, Style::YearLast) => {
+                stamp.readings[0] = None;
+            }
+            (Self::DayFirst, Style::YearLast) => stamp.readings[1] = None,
+            (Self::Integer, _) | (Self::DayFirst | Self::MonthFirst, Style::Digits) => return None,
+            _ => {}
+        }
+        Some(stamp)
+    }
+}
+
+/// A pattern for the date alone may be followed by a time of day.
+fn by_pattern(pattern: &str, text: &str) -> Option<Time> {
+    let (parts, used) = BrokenDownTime::parse_prefix(pattern, text).ok()?;
+    let rest = text.get(used..)?;
+    if let Some(instant) = parts.timestamp() {
+        return rest.is_empty().then(|| Time(instant.as_second()));
+    }
+    let start = Time::from_civil(parts.to_datetime().ok()?);
+    let has_its_own = parts.hour().is_some();
+    let is_cut_short = rest.starts_with(|next: char| next.is_ascii_digit());
+    if !rest.is_empty() && (has_its_own || is_cut_short) {
+        return None;
+    }
+    Some(Time(start.0 + spelling::seconds_after_date(rest)?))
+}
+
+/// The earliest time of each transaction, under each reading that still fits every value.
+pub(super) struct TimeColumn {
+    format: TimeFormat,
+    /// The first value, whose style the others must share.
+    first: Option<(Style, Excerpt)>,
+    /// For each reading, the first value that it does not fit.
+    misfits: [Option<Excerpt>; 2],
+    /// What to say if both readings last, and differ.
+    ambiguity: Option<ReadError>,
+    earliest: [Vec<Time>; 2],
+}
+
+impl TimeColumn {
+    pub(super) fn new(format: TimeFormat) -> Self {
+        let (first, misfits, ambiguity, earliest) = Default::default();
+        Self { format, first, misfits, ambiguity, earliest }
+    }
+
+    /// Notes a time of `transaction`, which is at most one more than any before it.
+    pub(super) fn add(
+        &mut self,
+        transaction: usize,
+        stamp: Stamp,
+        text: &[u8],
+        locate: impl Fn(Problem) -> ReadError,
+        origin: Origin<'_>,
+    ) -> Result<(), ReadError> {
+        let value = || Excerpt::new(text);
+        let mixed = |earlier: &Excerpt| {
+            Err(locate(Problem::MixedTimes { value: value(), earlier: earlier.clone() }))
+        };
+        let (style, first) = self.first.get_or_insert_with(|| (stamp.style, value()));
+        if *style != stamp.style {
+            return mixed(first);
+        }
+        for (reading, time) in stamp.readings.into_iter().enumerate() {
+            let earliest = &mut self.earliest[reading];
+            match (time, &self.misfits[reading], &self.misfits[1 - reading]) {
+                (_, Some(_), _) => {}
+                (Some(time), ..) if transaction == earliest.len() => earliest.push(time),
+                (Some(time), ..) => earliest[transaction] = time.min(earliest[transaction]),
+                (None, _, Some(earlier)) => return mixed(earlier),
+                (None, ..) => self.misfits[reading] = Some(value()),
+            }
+        }
+        if let (None, Style::YearLast, [Some(one), Some(other)]) =
+            (&self.ambiguity, stamp.style, stamp.readings)
+            && one != other
+        {
+            self.ambiguity = Some(locate(Problem::AmbiguousDates(value())).in_batch(origin));
+        }
+        Ok(())
+    }
+
+    /// The times and a description of their format, if there were any.
+    pub(super) fn finish(mut self) -> Result<Option<(Times, String)>, ReadError> {
+        let Some((style, _)) = self.first else { return Ok(None) };
+        if let ([None, None], Some(error)) = (&self.misfits, self.ambiguity) {
+            return Err(error);
+        }
+        let reading = usize::from(self.misfits[0].is_some());
+        let (clock, format) = match (&self.format, style, reading) {
+            (TimeFormat::Pattern(pattern), ..) => (Clock::Civil, pattern.as_str()),
+            (_, Style::Digits, 1) => (Clock::Integer, "integers"),
+            (_, Style::YearLast, 0) => (Clock::Civil, "day first"),
+            (_, Style::YearLast, _) => (Clock::Civil, "month first"),
+            (_, Style::NamedMonth, _) => (Clock::Civil, "months by name"),
+            _ => (Clock::Civil, "year first"),
+        };
+        let values = std::mem::take(&mut self.earliest[reading]);
+        Ok(Some((Times { clock, values }, format.to_owned())))
+    }
+}

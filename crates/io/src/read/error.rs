@@ -1,0 +1,180 @@
+//! What can go wrong in reading, and where.
+
+use std::fmt;
+
+/// Input that cannot be read, or not without a setting that the message names.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}", .0.place, .0.problem)]
+pub struct ReadError(Box<Located>);
+
+#[derive(Debug)]
+struct Located {
+    place: Place,
+    problem: Problem,
+}
+
+impl ReadError {
+    /// Whether the cure is another setting, rather than another file.
+    pub fn is_usage(&self) -> bool {
+        use Problem::*;
+        matches!(
+            self.0.problem,
+            UnknownLayout(_)
+                | Delimiter(_)
+                | TooManyTimeColumns
+                | FormatWithoutTime
+                | TimeFormat(_)
+                | ColumnInBaskets(_)
+                | NoSuchColumn { .. }
+                | RepeatedColumn { .. }
+                | SameColumn(_)
+                | HeaderIsData(_)
+                | AmbiguousDelimiter(_)
+                | AmbiguousLayout { .. }
+                | AmbiguousDates(_)
+                | NoTimes
+                | NoSoleTime(_)
+                | MixedFiles
+        )
+    }
+
+    pub(super) fn in_column(mut self, column: &str) -> Self {
+        self.0.place.column = Some(column.to_owned());
+        self
+    }
+
+    /// Places an error whose line was counted from 0 within a batch of records.
+    pub(super) fn in_batch(mut self, origin: Origin<'_>) -> Self {
+        self.0.place.file = Some(origin.file.to_owned());
+        self.0.place.line = self.0.place.line.map(|line| origin.line + line);
+        self
+    }
+}
+
+impl From<Problem> for ReadError {
+    fn from(problem: Problem) -> Self {
+        Self(Box::new(Located { place: Place::default(), problem }))
+    }
+}
+
+/// Where a batch of records begins.
+#[derive(Clone, Copy)]
+pub(super) struct Origin<'a> {
+    pub(super) file: &'a str,
+    pub(super) line: u64,
+}
+
+#[derive(Debug, Default)]
+struct Place {
+    file: Option<String>,
+    line: Option<u64>,
+    column: Option<String>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(file) = self.file.as_ref().filter(|file| !file.is_empty()) else { return Ok(()) };
+        f.write_str(file)?;
+        if let Some(line) = self.line {
+            write!(f, ", line {line}")?;
+        }
+        if let Some(column) = &self.column {
+            write!(f, ", column {column}")?;
+        }
+        f.write_str(": ")
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Problem {
+    #[error("{0}")]
+    Io(std::io::Error),
+    #[error("this is {0}; save it as CSV in UTF-8")]
+    Format(&'static str),
+    #[error("there are no transactions{}", .0.as_ref().map_or(String::new(), |why| format!("; {why}")))]
+    NoTransactions(Option<String>),
+    #[error("there are more than {0} transactions, which is the limit")]
+    TooMany(usize),
+    #[error("the row is longer than the limit of {0} MiB; a quote may have been left open")]
+    LongRow(usize),
+    #[error("the quote that opens {0} is not closed at the end of a cell")]
+    OpenQuote(Excerpt),
+    #[error("{0} is not UTF-8 text; save the file as UTF-8")]
+    NotUtf8(Excerpt),
+    #[error("expected {expected} cells but found {found}: {row}")]
+    CellCount { expected: usize, found: usize, row: Excerpt },
+    #[error("{value} is not {expected}")]
+    BadTime { value: Excerpt, expected: String },
+    #[error("{value} is not written like {earlier} before it, and a column has one format")]
+    MixedTimes { value: Excerpt, earlier: Excerpt },
+
+    #[error("{0:?} is not a layout; the layouts are baskets and long")]
+    UnknownLayout(String),
+    #[error("--delimiter {0:?} cannot separate cells; use an ASCII character such as , or ;")]
+    Delimiter(char),
+    #[error("--time takes one column, or a column of dates and one of times of day")]
+    TooManyTimeColumns,
+    #[error("--time-format has no times to read; name their column with --time")]
+    FormatWithoutTime,
+    #[error(
+        "--time-format {0:?} is not day-first, month-first, integer or a pattern such as %d/%m/%Y"
+    )]
+    TimeFormat(String),
+    #[error("{0} names a column, and --layout baskets has none; drop one of the two")]
+    ColumnInBaskets(&'static str),
+    #[error("{flag} {name:?} is not a column; the columns are {columns}")]
+    NoSuchColumn { flag: &'static str, name: String, columns: String },
+    #[error("{flag} {name:?} names more than one column, so give its number: {columns}")]
+    RepeatedColumn { flag: &'static str, name: String, columns: String },
+    #[error("--id and --item both name the column {0}")]
+    SameColumn(String),
+    #[error("the first row, {0}, looks like data; give --no-header, or add a header")]
+    HeaderIsData(Excerpt),
+    #[error("{0} may be one item or several; give --delimiter ',' or --delimiter ' '")]
+    AmbiguousDelimiter(Excerpt),
+    #[error("{doubt}\nThe columns are {columns}.\n{advice}")]
+    AmbiguousLayout { doubt: &'static str, columns: String, advice: String },
+    #[error(
+        "day and month could be swapped in every date, such as {0}; \
+         give --time-format day-first or --time-format month-first"
+    )]
+    AmbiguousDates(Excerpt),
+    #[error("--when needs times, and rows of baskets have none; use --id, --item and --time")]
+    NoTimes,
+    #[error("--when needs one column of dates, so name it with --time; the columns are {0}")]
+    NoSoleTime(String),
+    #[error("its layout is not that of the files before it; give --layout to read all alike")]
+    MixedFiles,
+}
+
+impl Problem {
+    pub(super) fn in_file(self, file: &str) -> ReadError {
+        ReadError::from(self).in_batch(Origin { file, line: 0 })
+    }
+
+    /// An error on a line of a batch, for [`ReadError::in_batch`] to place.
+    pub(super) fn on_line(self, line: u32) -> ReadError {
+        let mut error = ReadError::from(self);
+        error.0.place.line = Some(line.into());
+        error
+    }
+}
+
+/// The start of some input, quoted and escaped so that it is safe on a terminal.
+#[derive(Clone, Debug)]
+pub(super) struct Excerpt(String);
+
+impl Excerpt {
+    pub(super) fn new(text: impl AsRef<[u8]>) -> Self {
+        const LONGEST: usize = 100;
+        let text = text.as_ref();
+        let start = String::from_utf8_lossy(&text[..text.len().min(LONGEST)]);
+        Self(if text.len() > LONGEST { format!("{start}…") } else { start.into_owned() })
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.0)
+    }
+}

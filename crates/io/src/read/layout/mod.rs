@@ -1,0 +1,73 @@
+//! An assembler for each layout, and what they share.
+
+mod baskets;
+mod items;
+mod labels;
+mod long;
+
+use basketry_model::{Dataset, Transactions};
+
+use self::baskets::Baskets;
+use self::long::Long;
+use super::dates::TimeFormat;
+use super::error::{Problem, ReadError};
+use super::pipeline::{self, Assembler, Source};
+use super::plan::Shape;
+use super::{ReadOptions, Reading};
+
+/// The data set so far. The first file settles its layout.
+pub(super) struct Assembly {
+    time_format: TimeFormat,
+    state: Option<State>,
+}
+
+enum State {
+    Baskets(Baskets, Vec<<Baskets as Assembler>::Worker>),
+    Long(Box<Long>, Vec<<Long as Assembler>::Worker>),
+}
+
+impl Assembly {
+    pub(super) fn new(options: &ReadOptions) -> Result<Self, ReadError> {
+        Ok(Self { time_format: TimeFormat::new(options.time_format.as_deref())?, state: None })
+    }
+
+    /// Adds the transactions of one file.
+    pub(super) fn add(&mut self, source: impl Source, shape: &Shape) -> Result<(), ReadError> {
+        let threads = 0..rayon::current_num_threads();
+        let state = self.state.get_or_insert_with(|| match shape {
+            Shape::Baskets => {
+                State::Baskets(Baskets::default(), threads.map(|_| Default::default()).collect())
+            }
+            Shape::Long(_) => State::Long(
+                Box::new(Long::new(self.time_format.clone())),
+                threads.map(|_| long::Worker::new(self.time_format.clone())).collect(),
+            ),
+        });
+        match (state, shape) {
+            (State::Baskets(baskets, workers), Shape::Baskets) => {
+                baskets.expect_bytes(source.size());
+                pipeline::run(source, &(), baskets, workers)
+            }
+            (State::Long(long, workers), Shape::Long(columns)) => {
+                pipeline::run(source, columns, &mut **long, workers)
+            }
+            _ => Err(Problem::MixedFiles.in_file(source.origin().file)),
+        }
+    }
+
+    /// The data set, if any file was added.
+    pub(super) fn finish(self, reading: &mut Reading) -> Result<Option<Dataset>, ReadError> {
+        match self.state {
+            Some(State::Baskets(baskets, workers)) => Ok(Some(baskets.finish(workers))),
+            Some(State::Long(long, workers)) => long.finish(workers, reading).map(Some),
+            None => Ok(None),
+        }
+    }
+}
+
+fn check_count(transactions: usize) -> Result<(), Problem> {
+    if transactions > Transactions::MAX_LEN {
+        return Err(Problem::TooMany(Transactions::MAX_LEN));
+    }
+    Ok(())
+}

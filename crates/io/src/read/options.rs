@@ -1,0 +1,102 @@
+//! What the user can say about the input.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::error::{Problem, ReadError};
+
+/// Settings for [`read`](super::read). Whatever is left unset is worked out from the file.
+///
+/// A column is given by its name, in any letter case, or by its number from 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReadOptions {
+    /// What a row stands for.
+    pub layout: Option<Layout>,
+    /// The columns that together tell one transaction from another.
+    pub id: Vec<String>,
+    /// The column of items.
+    pub item: Option<String>,
+    /// The column of names to show in place of the items.
+    pub label: Option<String>,
+    /// The column of times, or a column of dates and one of times of day.
+    pub time: Vec<String>,
+    /// `day-first`, `month-first`, `integer`, or a pattern such as `%d/%m/%Y %H:%M`.
+    pub time_format: Option<String>,
+    /// Whether to look for a column of dates when `time` names none.
+    pub needs_time: bool,
+    /// Whether the first row is data.
+    pub no_header: bool,
+    /// The character between cells. A space stands for any run of blanks.
+    pub delimiter: Option<char>,
+}
+
+impl ReadOptions {
+    /// Refuses settings that can suit no file.
+    pub(super) fn check(&self) -> Result<(), ReadError> {
+        let unusable = |c: &char| !c.is_ascii() || matches!(c, '"' | '\n' | '\r' | '\0');
+        let problem = if let Some(delimiter) = self.delimiter.filter(unusable) {
+            Problem::Delimiter(delimiter)
+        } else if self.time.len() > 2 {
+            Problem::TooManyTimeColumns
+        } else if self.time_format.is_some() && !self.wants_time() {
+            Problem::FormatWithoutTime
+        } else if self.layout == Some(Layout::Baskets)
+            && let Some((flag, _)) = self.columns().next()
+        {
+            Problem::ColumnInBaskets(flag)
+        } else {
+            return Ok(());
+        };
+        Err(problem.into())
+    }
+
+    /// Every column that is asked for, after the flag that asks for it.
+    pub(super) fn columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let flags = [
+            ("--id", self.id.as_slice()),
+            ("--item", self.item.as_slice()),
+            ("--label", self.label.as_slice()),
+            ("--time", self.time.as_slice()),
+        ];
+        flags.into_iter().flat_map(|(flag, names)| names.iter().map(move |name| (flag, &**name)))
+    }
+
+    pub(super) fn wants_time(&self) -> bool {
+        self.needs_time || !self.time.is_empty()
+    }
+}
+
+/// What a row of the input stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// One transaction, with an item in each cell.
+    Baskets,
+    /// One item of a transaction.
+    Long,
+}
+
+impl Layout {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Baskets => "baskets",
+            Self::Long => "long",
+        }
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Layout {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        [Self::Baskets, Self::Long]
+            .into_iter()
+            .find(|layout| layout.name().eq_ignore_ascii_case(text.trim()))
+            .ok_or_else(|| Problem::UnknownLayout(text.to_owned()).into())
+    }
+}

@@ -1,0 +1,160 @@
+//! Runs a source and an assembler on every thread, and keeps their work in the file's order.
+//!
+//! A worker takes the next block, splits and digests it while it is in the cache, and hands in
+//! the digest. Only taking and handing in are done one at a time.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::error::{Origin, ReadError};
+use super::records::Records;
+
+/// A file that yields batches of records. Errors give lines within the batch.
+pub(super) trait Source: Send {
+    /// Where its first batch begins.
+    fn origin(&self) -> Origin<'_>;
+
+    /// Its length in bytes, or 0 if that is not known.
+    fn size(&self) -> u64;
+
+    /// Whether it is too small to be worth waking other threads.
+    fn is_small(&self) -> bool;
+
+    /// Moves the next stretch of input into `records`, or says that there is none.
+    fn fetch(&mut self, records: &mut Records) -> Result<bool, ReadError>;
+
+    /// The rest of the work on a fetched stretch, which many threads can do at once.
+    fn decoder(&self) -> impl Fn(&mut Records) -> Result<(), ReadError> + Sync + use<Self>;
+}
+
+/// Builds transactions from the records of one layout. Errors give lines within the batch.
+pub(super) trait Assembler: Send {
+    /// What the columns of one file mean.
+    type Columns: Sync;
+    /// What one thread remembers from batch to batch.
+    type Worker: Send;
+    /// What is kept of a batch.
+    type Digest: Default + Send;
+
+    /// Overwrites `digest` with what `records` hold.
+    fn digest(
+        worker: &mut Self::Worker,
+        columns: &Self::Columns,
+        records: &Records,
+        digest: &mut Self::Digest,
+    ) -> Result<(), ReadError>;
+
+    /// Takes in the next digest, which the worker with this number made.
+    fn append(
+        &mut self,
+        worker: usize,
+        columns: &Self::Columns,
+        digest: &Self::Digest,
+        origin: Origin<'_>,
+    ) -> Result<(), ReadError>;
+}
+
+/// Feeds all of `source` to `assembler`, or returns the error of the first batch that has one.
+pub(super) fn run<A: Assembler>(
+    source: impl Source,
+    columns: &A::Columns,
+    assembler: &mut A,
+    workers: &mut [A::Worker],
+) -> Result<(), ReadError> {
+    let (decode, is_small) = (source.decoder(), source.is_small());
+    let file = source.origin().file.to_owned();
+    let queue = Mutex::new(Queue {
+        assembler,
+        columns,
+        origin: Origin { file: &file, line: source.origin().line },
+        next: 0,
+        waiting: BTreeMap::new(),
+        spare: Vec::new(),
+        error: None,
+    });
+    let source = Mutex::new((source, 0));
+    let stop = AtomicBool::new(false);
+
+    let work = |(number, worker): (usize, &mut A::Worker)| {
+        let (mut records, mut digest) = (Records::default(), A::Digest::default());
+        while !stop.load(Ordering::Relaxed) {
+            let (fetched, turn) = {
+                let (source, turns) = &mut *lock(&source);
+                *turns += 1;
+                (source.fetch(&mut records), *turns - 1)
+            };
+            let outcome = match fetched {
+                Ok(false) => break,
+                Ok(true) => decode(&mut records)
+                    .and_then(|()| A::digest(worker, columns, &records, &mut digest)),
+                Err(error) => Err(error),
+            };
+            let done = outcome.map(|()| Done { worker: number, lines: records.lines, digest });
+            let failed = done.is_err();
+            let mut queue = lock(&queue);
+            digest = queue.hand_in(turn, done);
+            if failed || queue.error.is_some() {
+                stop.store(true, Ordering::Relaxed);
+            }
+        }
+    };
+    if is_small {
+        workers.iter_mut().enumerate().take(1).for_each(work);
+    } else {
+        workers.par_iter_mut().enumerate().with_max_len(1).for_each(work);
+    }
+    lock(&queue).error.take().map_or(Ok(()), Err)
+}
+
+/// Waits awake for a short while first: a turn is over sooner than a sleeping thread wakes.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    for _ in 0..2000 {
+        if let Ok(guard) = mutex.try_lock() {
+            return guard;
+        }
+        std::hint::spin_loop();
+    }
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Done<D> {
+    worker: usize,
+    lines: u32,
+    digest: D,
+}
+
+/// Digests that wait for those before them.
+struct Queue<'a, A: Assembler> {
+    assembler: &'a mut A,
+    columns: &'a A::Columns,
+    /// Where the batch whose turn is `next` begins.
+    origin: Origin<'a>,
+    next: u64,
+    waiting: BTreeMap<u64, Result<Done<A::Digest>, ReadError>>,
+    spare: Vec<A::Digest>,
+    error: Option<ReadError>,
+}
+
+impl<A: Assembler> Queue<'_, A> {
+    /// Appends every digest whose turn has come, and gives one back for reuse.
+    fn hand_in(&mut self, turn: u64, done: Result<Done<A::Digest>, ReadError>) -> A::Digest {
+        self.waiting.insert(turn, done);
+        while let Some(done) = self.waiting.remove(&self.next) {
+            if let Err(error) = done.and_then(|done| self.append(done)) {
+                self.error = Some(error.in_batch(self.origin));
+            }
+        }
+        self.spare.pop().unwrap_or_default()
+    }
+
+    fn append(&mut self, done: Done<A::Digest>) -> Result<(), ReadError> {
+        self.assembler.append(done.worker, self.columns, &done.digest, self.origin)?;
+        self.origin.line += u64::from(done.lines);
+        self.next += 1;
+        self.spare.push(done.digest);
+        Ok(())
+    }
+}

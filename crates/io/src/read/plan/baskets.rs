@@ -1,0 +1,81 @@
+//! Tells rows of baskets from tables and long files, which it would be wrong to read as baskets.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::sample::{Sample, SampleRow, is_number};
+use crate::read::dates::is_date;
+
+/// Why the rows might not be baskets, unless they plainly are.
+pub(super) fn doubt(sample: &Sample) -> Option<&'static str> {
+    if sample.is_fimi {
+        None
+    } else if sample.is_words {
+        is_long_in_words(sample).then_some("the first column looks like the ids of a long file")
+    } else if !is_ragged(sample) {
+        Some("the rows are alike in length, so this may be a table, a long file or baskets")
+    } else {
+        has_row_keys(&sample.rows).then_some("the first column looks like ids or dates, not items")
+    }
+}
+
+/// Whether a few columns begin with ids that rise and repeat.
+fn is_long_in_words(sample: &Sample) -> bool {
+    let (width, rows) = sample.commonest(|row| row.cells.len());
+    let ids: Vec<u64> = sample.rows.iter().filter_map(|row| row.cell(0).parse().ok()).collect();
+    let distinct = ids.chunk_by(u64::eq).count();
+    (2..=4).contains(&width)
+        && rows == sample.rows.len()
+        && ids.len() >= rows.max(20) - 1
+        && ids.is_sorted()
+        && (5..ids.len() * 2 / 3).contains(&distinct)
+}
+
+/// Whether the rows differ in length as baskets do, not as a table with faults or gaps does.
+fn is_ragged(sample: &Sample) -> bool {
+    let rows = sample.rows.len();
+    let (_, same_width) = sample.commonest(|row| row.cells.len());
+    let (length, same_length) = sample.commonest(|row| row.values().count());
+    if same_length == rows {
+        return length == 1;
+    }
+    let has_gap = |row: &&SampleRow| row.cells[..row.values().count()].contains(&String::new());
+    if sample.rows.iter().filter(has_gap).count() * 10 > rows && same_width == rows {
+        return false;
+    }
+    same_width * 3 <= rows * 2 || (same_length * 10 < rows * 9 && words_wander(&sample.rows))
+}
+
+/// Whether many of the words that recur do so in different columns, and seldom within a row.
+fn words_wander(rows: &[SampleRow]) -> bool {
+    let mut first_seen = HashMap::new();
+    let (mut moved, mut stayed, mut doubled) = (0, 0, 0);
+    for row in rows {
+        let mut in_row = HashSet::new();
+        for (column, word) in row.values().enumerate().filter(|(_, word)| !is_number(word)) {
+            match (in_row.insert(word), first_seen.insert(word, column)) {
+                (false, _) => doubled += 1,
+                (true, Some(earlier)) if earlier == column => stayed += 1,
+                (true, Some(_)) => moved += 1,
+                (true, None) => {}
+            }
+        }
+    }
+    moved > doubled * 4 && moved * 5 > stayed
+}
+
+/// Whether each row begins with its number, its id or its date. The first may be a header.
+fn has_row_keys(rows: &[SampleRow]) -> bool {
+    let rows = &rows[1..];
+    let keys: Vec<&str> = rows.iter().map(|row| row.cell(0)).collect();
+    let has_digit = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
+    let others = || rows.iter().flat_map(|row| row.values().skip(1));
+    if keys.len() < 2 || others().next().is_none() || !keys.iter().all(|key| has_digit(key)) {
+        return false;
+    }
+    let serial = |key: &str| key.trim_start_matches(char::is_alphabetic).parse::<u64>().ok();
+    let counts_up = keys
+        .windows(2)
+        .all(|pair| serial(pair[0]).is_some_and(|number| number.checked_add(1) == serial(pair[1])));
+    let others_are_words = others().filter(|value| has_digit(value)).count() * 2 < others().count();
+    others_are_words || (counts_up && keys.len() >= 10) || keys.iter().all(|key| is_date(key))
+}

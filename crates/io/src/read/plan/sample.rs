@@ -1,0 +1,63 @@
+//! The first rows of a file, in whatever format.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::read::{ReadError, ReadOptions};
+
+/// The first rows that are not blank.
+pub(in crate::read) struct Sample {
+    pub(in crate::read) rows: Vec<SampleRow>,
+    /// What is wrong with the file's beginning, if anything is.
+    pub(in crate::read) fault: Option<ReadError>,
+    /// Whether cells are words between blanks.
+    pub(in crate::read) is_words: bool,
+    /// Whether the file also has FIMI's extension.
+    pub(in crate::read) is_fimi: bool,
+}
+
+pub(in crate::read) struct SampleRow {
+    /// Trimmed.
+    pub(in crate::read) cells: Vec<String>,
+    /// Counted from 0.
+    pub(in crate::read) lines: Range<u32>,
+}
+
+impl Sample {
+    /// The value that `measure` has most often, the greater of a tie, and how often.
+    pub(in crate::read) fn commonest(&self, measure: fn(&SampleRow) -> usize) -> (usize, usize) {
+        let mut counts = BTreeMap::new();
+        self.rows.iter().for_each(|row| *counts.entry(measure(row)).or_insert(0) += 1);
+        counts.into_iter().max_by_key(|&(_, rows)| rows).unwrap_or_default()
+    }
+
+    /// The first row that has every column that `options` give by name, if they give any.
+    pub(in crate::read) fn row_with_columns(&self, options: &ReadOptions) -> Option<usize> {
+        let names = options.columns().map(|(_, name)| name);
+        let names: Vec<_> = names.filter(|name| !is_number(name) && !options.no_header).collect();
+        let has = |row: &SampleRow, name| row.cells.iter().any(|cell| same_name(cell, name));
+        let is_header = |row| !names.is_empty() && names.iter().all(|name| has(row, name));
+        self.rows.iter().position(is_header)
+    }
+}
+
+impl SampleRow {
+    /// The cells that are not empty.
+    pub(super) fn values(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    /// A cell, or nothing if the row is too short.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+pub(super) fn same_name(cell: &str, name: &str) -> bool {
+    cell.to_lowercase() == name.trim().to_lowercase()
+}
+
+pub(super) fn is_number(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.,".contains(&byte))
+}

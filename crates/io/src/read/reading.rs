@@ -1,0 +1,66 @@
+//! The account of how the input was read.
+
+use std::fmt;
+
+/// How the input was read, and which rows were left out and why. It displays as a line or two.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// Each distinct way in which a file was read.
+    manners: Vec<String>,
+    pub(super) time_format: Option<String>,
+    pub(super) left_out: LeftOut,
+}
+
+/// The number of rows left out, for each reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct LeftOut {
+    pub(super) titles: u64,
+    pub(super) headers: u64,
+    pub(super) no_id: u64,
+    pub(super) no_item: u64,
+}
+
+impl std::ops::AddAssign for LeftOut {
+    fn add_assign(&mut self, other: Self) {
+        self.titles += other.titles;
+        self.headers += other.headers;
+        self.no_id += other.no_id;
+        self.no_item += other.no_item;
+    }
+}
+
+impl Reading {
+    pub(super) fn add_file(&mut self, manner: String, title_rows: usize) {
+        self.left_out.titles += title_rows as u64;
+        if !self.manners.contains(&manner) {
+            self.manners.push(manner);
+        }
+    }
+
+    /// The rows that were left out, if any were.
+    pub(super) fn omissions(&self) -> Option<String> {
+        let LeftOut { titles, headers, no_id, no_item } = self.left_out;
+        let reasons = [
+            (titles, "of titles"),
+            (headers, "repeating the header"),
+            (no_id, "with no id"),
+            (no_item, "with no item"),
+        ];
+        let parts: Vec<String> = reasons
+            .iter()
+            .filter(|&&(rows, _)| rows > 0)
+            .map(|&(rows, why)| format!("{rows} {} {why}", if rows == 1 { "row" } else { "rows" }))
+            .collect();
+        (!parts.is_empty()).then(|| format!("left out {}", parts.join(", ")))
+    }
+}
+
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.manners.join("; "))?;
+        if let Some(format) = &self.time_format {
+            write!(f, " ({format})")?;
+        }
+        self.omissions().map_or(Ok(()), |omissions| write!(f, "\n{omissions}"))
+    }
+}

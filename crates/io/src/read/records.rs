@@ -1,0 +1,172 @@
+//! Rows of cells: what every file format yields and every layout takes.
+
+use std::ops::Range;
+
+/// A batch of rows whose cells are stretches of one buffer. It is filled again and again, so
+/// that reading touches no fresh memory.
+#[derive(Default)]
+pub(super) struct Records {
+    pub(super) text: Vec<u8>,
+    /// Cell `c` is `text[starts[c]..ends[c]]`, not yet trimmed.
+    pub(super) starts: Offsets,
+    pub(super) ends: Offsets,
+    rows: Vec<RowEnd>,
+    /// The lines that the rows take up, which are more than the rows if a cell has a line break.
+    pub(super) lines: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct RowEnd {
+    cells: u32,
+    lines: u32,
+}
+
+impl Records {
+    /// Forgets the rows, but not the text.
+    pub(super) fn clear(&mut self) {
+        (self.starts.len, self.ends.len, self.lines) = (0, 0, 0);
+        self.rows.clear();
+    }
+
+    /// Ends a row, and its line, after the batch's first `cells` cells.
+    #[inline]
+    pub(super) fn end_row(&mut self, cells: usize) {
+        self.lines += 1;
+        self.rows.push(RowEnd { cells: cells as u32, lines: self.lines });
+    }
+
+    /// Every row, blank ones too.
+    #[inline]
+    pub(super) fn rows(&self) -> impl Iterator<Item = Record<'_>> {
+        let mut previous = RowEnd::default();
+        self.rows.iter().map(move |&end| {
+            let start = std::mem::replace(&mut previous, end);
+            let cells = start.cells as usize..end.cells as usize;
+            Record {
+                text: &self.text,
+                starts: &self.starts.values[cells.clone()],
+                ends: &self.ends.values[cells],
+                lines: start.lines..end.lines,
+            }
+        })
+    }
+}
+
+/// One row.
+pub(super) struct Record<'a> {
+    text: &'a [u8],
+    starts: &'a [u32],
+    ends: &'a [u32],
+    /// Its lines, counted from 0 within the batch.
+    pub(super) lines: Range<u32>,
+}
+
+impl<'a> Record<'a> {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, column: usize) -> Cell<'a> {
+        Cell { text: self.text, start: self.starts[column], end: self.ends[column] }
+    }
+
+    #[inline]
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell<'a>> + use<'a> {
+        let text = self.text;
+        self.starts.iter().zip(self.ends).map(move |(&start, &end)| Cell { text, start, end })
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.cells().all(|cell| cell.trimmed().is_empty())
+    }
+}
+
+/// One cell.
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    text: &'a [u8],
+    start: u32,
+    end: u32,
+}
+
+impl<'a> Cell<'a> {
+    #[inline]
+    pub(super) fn bytes(self) -> &'a [u8] {
+        &self.text[self.start as usize..self.end as usize]
+    }
+
+    /// Its bytes without the white space around them.
+    #[inline]
+    pub(super) fn trimmed(self) -> &'a [u8] {
+        let is_solid = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+        let text = self.bytes().trim_ascii();
+        if is_solid(text.first()) && is_solid(text.last()) {
+            return text;
+        }
+        str::from_utf8(text).map_or(text, |text| text.trim().as_bytes())
+    }
+
+    #[inline]
+    pub(super) fn same_as(self, other: Self) -> bool {
+        match (self.packed(), other.packed()) {
+            (Some(own), Some(other)) => own == other,
+            _ => self.bytes() == other.bytes(),
+        }
+    }
+
+    /// A number above 0 that no other text has, if the cell is short enough. It takes one load
+    /// and no loop: the bytes that follow the cell are masked off, and a bit marks its length.
+    #[inline]
+    pub(super) fn packed(self) -> Option<u64> {
+        let (start, length) = (self.start as usize, self.end.wrapping_sub(self.start));
+        let word = self.text.get(start..start + 8)?.try_into().ok().filter(|_| length < 8)?;
+        let mark = 1u64 << (8 * length);
+        Some(u64::from_le_bytes(word) & (mark - 1) | mark)
+    }
+}
+
+/// A list of positions in a text that can grow by many at a time.
+#[derive(Default)]
+pub(super) struct Offsets {
+    /// Entries from `len` on are scratch.
+    values: Vec<u32>,
+    len: usize,
+}
+
+impl Offsets {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Appends `base + i` for each set bit `i`. Writing eight at a time, needed or not, spares
+    /// the processor a guess at every bit.
+    #[inline(always)]
+    pub(super) fn push_bits(&mut self, base: usize, mut bits: u64) {
+        if self.values.len() < self.len + 64 {
+            self.grow();
+        }
+        let room = &mut self.values[self.len..self.len + 64];
+        self.len += bits.count_ones() as usize;
+        for group in room.as_chunks_mut::<8>().0 {
+            for value in group {
+                *value = base as u32 + bits.trailing_zeros();
+                bits &= bits.wrapping_sub(1);
+            }
+            if bits == 0 {
+                break;
+            }
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.values.resize(self.len + 4096, 0);
+    }
+
+    pub(super) fn set_last(&mut self, position: usize) {
+        self.values[self.len - 1] = position as u32;
+    }
+}
