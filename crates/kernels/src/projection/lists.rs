@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::stream::{ROW_END, Stream};
 use super::{Needs, Tally};
-use crate::vector::{LANES, Vector};
+use crate::vector::{Isa, LANES, Vector, vectorised};
 
 /// Occurrence lists, in parts that are built in parallel and fit the cache while they are.
 #[derive(Debug, Default)]
@@ -28,7 +28,10 @@ impl Lists {
     #[inline(always)]
     pub(super) fn gather(&self, vector: impl Vector, column: usize, stream: &mut Stream) {
         stream.clear();
-        for part in &self.parts {
+        for (index, part) in self.parts.iter().enumerate() {
+            if let Some(next) = self.parts.get(index + 1) {
+                vector.prefetch(&next.occurrences, next.list(column).start);
+            }
             stream.copy_rows(vector, &part.entries, &part.occurrences[part.list(column)]);
         }
     }
@@ -41,10 +44,10 @@ impl Lists {
         }
     }
 
-    pub(super) fn retain(&mut self, width: usize, kept: &[Tally], needs: Needs) {
+    pub(super) fn retain(&mut self, width: usize, kept: &[Tally], isa: Isa, needs: Needs) {
         self.parts.par_iter_mut().for_each_init(Stream::default, |stream, part| {
             stream.copy_from(&part.entries[..part.entries.len() - LANES]);
-            stream.keep_columns(width, kept);
+            vectorised!(isa, |vector| stream.keep_columns(vector, width, kept));
             part.fill(stream, kept.len(), needs);
         });
     }

@@ -182,7 +182,7 @@ impl Projection {
                 ));
             }
             (Layout::Lists, layout) => {
-                stream.keep_columns(column, kept);
+                vectorised!(tuning.isa, |vector| stream.keep_columns(vector, column, kept));
                 match layout {
                     Layout::Lists => child.lists.refill(stream, kept.len(), needs),
                     Layout::Bitmaps => {
@@ -219,7 +219,7 @@ impl Projection {
     pub fn retain(&mut self, width: usize, kept: &[Tally], scratch: &Scratch) {
         assert!(scratch.needs.covers, "covers were not asked for");
         match self.layout {
-            Layout::Lists => self.lists.retain(width, kept, scratch.needs),
+            Layout::Lists => self.lists.retain(width, kept, scratch.tuning.isa, scratch.needs),
             _ => self.bitmaps.retain(kept),
         }
     }

@@ -11,6 +11,9 @@ use crate::vector::{LANES, Vector, lanes_at};
 /// Set in the entry that closes a row, whose other bits are the number of its transaction.
 pub(super) const ROW_END: u32 = 1 << 31;
 
+/// How many rows ahead to ask for, when copying rows that lie far apart.
+const PREFETCH_ROWS: usize = 16;
+
 /// In a renumbering, a column that is not kept.
 const DROPPED: u32 = ROW_END - 1;
 
@@ -77,12 +80,19 @@ impl Stream {
     #[inline(always)]
     pub(super) fn copy_rows(&mut self, vector: impl Vector, source: &[u32], starts: &[u32]) {
         let mut len = self.len;
-        for &start in starts {
+        let mut buffer = &mut self.buffer[..];
+        for (index, &start) in starts.iter().enumerate() {
+            let upcoming = starts[(index + PREFETCH_ROWS).min(starts.len() - 1)] as usize;
+            vector.prefetch(source, upcoming);
+            vector.prefetch(source, upcoming + LANES - 1);
             let mut position = start as usize;
             loop {
-                let lanes = lanes_at(source, position);
-                room(&mut self.buffer, len + LANES)[len..len + LANES].copy_from_slice(lanes);
-                let ends = vector.at_least(lanes, ROW_END);
+                if buffer.len() < len + LANES {
+                    buffer = room(&mut self.buffer, len + LANES);
+                }
+                let lanes = *lanes_at(source, position);
+                buffer[len..len + LANES].copy_from_slice(&lanes);
+                let ends = vector.at_least(&lanes, ROW_END);
                 if ends != 0 {
                     len += ends.trailing_zeros() as usize + 1;
                     break;
@@ -106,7 +116,9 @@ impl Stream {
         // Visit whichever are fewer: the counters, a vector at a time, or the entries.
         if reach / LANES < entries.len() {
             for first in (0..reach).step_by(LANES) {
-                tallies.offer_lanes(vector, first, lanes_at(counts, first));
+                if vector.at_least(lanes_at(counts, first), tallies.floor) != 0 {
+                    tallies.offer_lanes(vector, first, lanes_at(counts, first));
+                }
                 counts[first..first + LANES].fill(0);
             }
         } else {
@@ -117,20 +129,29 @@ impl Stream {
     }
 
     /// Renumbers its `width` columns as `kept`, dropping the others and the rows that this empties.
-    pub(super) fn keep_columns(&mut self, width: usize, kept: &[Tally]) {
+    #[inline(always)]
+    pub(super) fn keep_columns(&mut self, vector: impl Vector, width: usize, kept: &[Tally]) {
         // A slot holds one more than the new number, so that 0 means dropped.
         let slots = &mut room(&mut self.slots, width + 1)[..=width];
         (1..).zip(kept).for_each(|(number, tally)| slots[tally.column as usize] = number);
-        let entries = &mut self.buffer[..self.len];
-        let (mut len, mut rows, mut row_is_open) = (0, 0, false);
-        for position in 0..entries.len() {
-            let entry = entries[position];
-            let (number, is_end) = (slots[(entry as usize).min(width)], entry >= ROW_END);
-            entries[len] = std::hint::select_unpredictable(is_end, entry, number.wrapping_sub(1));
-            let closes_row = is_end & row_is_open;
-            row_is_open = (row_is_open & !is_end) | (number != 0);
-            len += usize::from((number != 0) | closes_row);
-            rows += usize::from(closes_row);
+        let entries = room(&mut self.buffer, self.len + LANES);
+        entries[self.len..self.len + LANES].fill(ROW_END);
+        let (mut len, mut rows, mut carry) = (0, 0, 0);
+        for position in (0..self.len).step_by(LANES) {
+            let lanes = *lanes_at(entries, position);
+            let numbers = vector.look_up(slots, &lanes);
+            let (ends, stay) = (vector.at_least(&lanes, ROW_END), vector.at_least(&numbers, 1));
+            // A column that stays sends a carry along its row, which comes to rest on the end.
+            let sum = u32::from(!ends) + u32::from(stay) + carry;
+            let closing = sum as u16 & ends;
+            let renumbered = std::array::from_fn(|lane| {
+                if lanes[lane] >= ROW_END { lanes[lane] } else { numbers[lane].wrapping_sub(1) }
+            });
+            entries[len..len + LANES]
+                .copy_from_slice(&vector.compress(&renumbered, stay | closing));
+            len += (stay | closing).count_ones() as usize;
+            rows += closing.count_ones() as usize;
+            carry = sum >> LANES;
         }
         kept.iter().for_each(|tally| slots[tally.column as usize] = 0);
         (self.len, self.rows) = (len, rows);

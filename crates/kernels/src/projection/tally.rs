@@ -1,7 +1,7 @@
 //! The outcome of counting columns: those that reach a floor, with their counts.
 
 use super::room;
-use crate::vector::{LANES, Lanes, Vector, ones};
+use crate::vector::{LANES, Lanes, Vector};
 
 /// A column and the number of transactions that hold it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Tally {
 pub(super) struct Tallies {
     /// Columns `0..reach` are counted.
     pub(super) reach: usize,
-    floor: u32,
+    pub(super) floor: u32,
     survivors: Vec<Tally>,
     len: usize,
     cover: Vec<u32>,
@@ -26,7 +26,7 @@ pub(super) struct Tallies {
 impl Tallies {
     #[inline(always)]
     pub(super) fn begin(&mut self, reach: usize, floor: u32) {
-        room(&mut self.survivors, reach + 1);
+        room(&mut self.survivors, reach + LANES);
         (self.reach, self.floor, self.len) = (reach, floor, 0);
     }
 
@@ -40,12 +40,14 @@ impl Tallies {
     /// Offers the counts of the columns from `first` on. Those past the reach are ignored.
     #[inline(always)]
     pub(super) fn offer_lanes(&mut self, vector: impl Vector, first: usize, counts: &Lanes) {
-        let within_reach = (1u64 << (self.reach - first).min(LANES)) - 1;
-        for lane in ones(u64::from(vector.at_least(counts, self.floor)) & within_reach) {
-            self.survivors[self.len] =
-                Tally { column: (first + lane) as u32, count: counts[lane % LANES] };
-            self.len += 1;
-        }
+        let within_reach = (1u32 << (self.reach - first).min(LANES)) - 1;
+        let passing = vector.at_least(counts, self.floor) & within_reach as u16;
+        let columns = vector.compress(&std::array::from_fn(|lane| (first + lane) as u32), passing);
+        let counts = vector.compress(counts, passing);
+        let tallies: [Tally; LANES] =
+            std::array::from_fn(|lane| Tally { column: columns[lane], count: counts[lane] });
+        self.survivors[self.len..self.len + LANES].copy_from_slice(&tallies);
+        self.len += passing.count_ones() as usize;
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { isa: Isa::best(), forced_layout: None, table_columns: 12, part_entries: 1 << 16 }
+        Self { isa: Isa::best(), forced_layout: None, table_columns: 12, part_entries: 1 << 17 }
     }
 }
 
@@ -70,30 +70,34 @@ impl Tuning {
                 Layout::Bitmaps
             });
         }
-        if masks_can_serve && rows > 64 && (width <= 12 || occurrences * 100 >= 30 * rows * width) {
+        if masks_can_serve
+            && rows > knob(2, 64)
+            && (width <= knob(3, 12) || occurrences * 100 >= knob(4, 30) * rows * width)
+        {
             return Layout::Masks;
         }
-        if rows <= 64 {
+        if rows <= knob(8, 64) {
             return Layout::Bitmaps;
         }
         // Rough cycles to tally every column.
         let (width, occurrences) = (width as f64, occurrences as f64);
-        let in_bitmaps = width * width / 2.0 * bitmaps::stride(rows) as f64 * 25.0 / 100.0;
-        let in_lists = occurrences * (20.0 + 2.5 * occurrences / rows as f64);
+        let in_bitmaps =
+            width * width / 2.0 * bitmaps::stride(rows) as f64 * knob(5, 25) as f64 / 100.0;
+        let in_lists = occurrences * (knob(6, 20) as f64 + 2.5 * occurrences / rows as f64);
         if in_bitmaps < in_lists { Layout::Bitmaps } else { Layout::Lists }
     }
 
     /// Whether to merge equal masks. A table does that by itself.
     #[inline]
     pub(super) fn merges(&self, shape: Shape) -> bool {
-        shape.width > self.table_columns
+        shape.width > self.table_columns + knob(9, 0)
     }
 
     /// Whether shorter bitmaps will repay the cost of squeezing them.
     #[inline]
     pub(super) fn compacts(&self, shape: Shape, capacity: usize) -> bool {
         let forced = self.forced_layout.is_some();
-        bitmaps::stride(shape.rows) * 64 * 2 <= capacity && (shape.width >= 12 || forced)
+        bitmaps::stride(shape.rows) * 64 * 2 <= capacity && (shape.width >= knob(7, 12) || forced)
     }
 
     /// The columns for a table of this many rows: a few rows do not repay a large one.

@@ -5,7 +5,17 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref};
 
-use super::{Lanes, Vector};
+use super::{LANES, Lanes, Vector};
+
+/// For each byte, the positions of its ones, a byte for each.
+const POSITIONS: [i64; 256] = {
+    let (mut positions, mut byte) = ([0; 256], 1usize);
+    while byte < 256 {
+        positions[byte] = positions[byte & (byte - 1)] << 8 | byte.trailing_zeros() as i64;
+        byte += 1;
+    }
+    positions
+};
 
 /// Proof that the processor has AVX2 and the bit instructions of its generation.
 #[derive(Clone, Copy, Debug)]
@@ -49,5 +59,27 @@ impl Vector for Avx2 {
     fn extract_bits(self, word: u64, selector: u64) -> u64 {
         // SAFETY: `self` proves BMI2.
         unsafe { _pext_u64(word, selector) }
+    }
+
+    #[inline(always)]
+    fn compress(self, lanes: &Lanes, mask: u16) -> Lanes {
+        let mut packed = [0; LANES];
+        let mut len = 0;
+        for (half, mask) in lanes.as_chunks::<8>().0.iter().zip(mask.to_le_bytes()) {
+            // SAFETY: `self` proves AVX2, and no memory is touched.
+            let kept: [u32; 8] = cast(unsafe {
+                let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(POSITIONS[usize::from(mask)]));
+                _mm256_permutevar8x32_epi32(cast(*half), order)
+            });
+            packed[len..len + 8].copy_from_slice(&kept);
+            len = mask.count_ones() as usize;
+        }
+        packed
+    }
+
+    #[inline(always)]
+    fn prefetch(self, values: &[u32], index: usize) {
+        // SAFETY: a prefetch never faults, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(index).cast()) }
     }
 }

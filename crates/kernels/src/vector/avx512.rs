@@ -113,4 +113,20 @@ impl Vector for Avx512 {
             }
         }
     }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u32], lanes: &Lanes) -> Lanes {
+        let last =
+            i32::try_from(table.len().wrapping_sub(1)).expect("a table has 1 to 2^31 entries");
+        // SAFETY: `self` proves AVX-512, and every index is held to `0..=last`.
+        cast(unsafe {
+            let indices = _mm512_min_epu32(cast(*lanes), _mm512_set1_epi32(last));
+            _mm512_i32gather_epi32::<4>(indices, table.as_ptr().cast())
+        })
+    }
+
+    #[inline(always)]
+    fn prefetch(self, values: &[u32], index: usize) {
+        self.0.prefetch(values, index);
+    }
 }

@@ -130,6 +130,12 @@ mod tests {
         vec![
             vec![vector.at_least(&lanes, lanes[seed as usize % LANES]).into()],
             widen(&added),
+            widen(
+                &vector.look_up(
+                    &lanes[..=seed as usize % LANES],
+                    &lanes.map(|lane| lane >> (lane % 32)),
+                ),
+            ),
             widen(&vector.compress(&lanes, mask)[..mask.count_ones() as usize]),
             rows.iter().map(|&row| vector.extract_bits(row, seed)).collect(),
             kept[..len].to_vec(),

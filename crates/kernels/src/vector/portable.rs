@@ -77,4 +77,14 @@ pub(crate) trait Vector: Copy {
         }
         rest.copy_from_slice(&last[..rest.len()]);
     }
+
+    /// The entry of `table` for each lane: the last entry, for a lane that is past it.
+    #[inline(always)]
+    fn look_up(self, table: &[u32], lanes: &Lanes) -> Lanes {
+        std::array::from_fn(|lane| table[(lanes[lane] as usize).min(table.len() - 1)])
+    }
+
+    /// Hints that `values[index]`, which need not exist, will soon be read.
+    #[inline(always)]
+    fn prefetch(self, _values: &[u32], _index: usize) {}
 }

@@ -237,7 +237,9 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
                     child.columns.push(tally);
                 }
             }
-            criterion.arrange(scope, &mut child.columns, &node.items);
+            if self.counts_in(shared, child.columns.len()) {
+                criterion.arrange(scope, &mut child.columns, &node.items);
+            }
         }
 
         let cover = if C::NEEDS_COVERS { node.rows.cover(joined, &mut self.counting) } else { &[] };
