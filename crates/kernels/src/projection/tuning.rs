@@ -7,6 +7,9 @@ use basketry_model::Transactions;
 use super::{Needs, Tally, bitmaps, masks};
 use crate::Isa;
 
+/// Fewer rows than this are searched faster as one-word bitmaps than they are transposed.
+const ROWS_FOR_MASKS: usize = 24;
+
 /// How a projection is stored. A search only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layout {
@@ -70,34 +73,31 @@ impl Tuning {
                 Layout::Bitmaps
             });
         }
-        if masks_can_serve
-            && rows > knob(2, 64)
-            && (width <= knob(3, 12) || occurrences * 100 >= knob(4, 30) * rows * width)
-        {
+        let is_dense = 10 * occurrences >= 3 * rows * width;
+        if masks_can_serve && rows >= ROWS_FOR_MASKS && (is_dense || width <= self.table_columns) {
             return Layout::Masks;
         }
-        if rows <= knob(8, 64) {
+        if rows <= 64 {
             return Layout::Bitmaps;
         }
-        // Rough cycles to tally every column.
+        // Rough cycles to tally every column: a word for each pair of columns, against a row to
+        // fetch and walk for each occurrence.
         let (width, occurrences) = (width as f64, occurrences as f64);
-        let in_bitmaps =
-            width * width / 2.0 * bitmaps::stride(rows) as f64 * knob(5, 25) as f64 / 100.0;
-        let in_lists = occurrences * (knob(6, 20) as f64 + 2.5 * occurrences / rows as f64);
+        let in_bitmaps = width * width / 2.0 * bitmaps::stride(rows) as f64 * 0.8;
+        let in_lists = occurrences * (15.0 + 2.5 * occurrences / rows as f64);
         if in_bitmaps < in_lists { Layout::Bitmaps } else { Layout::Lists }
     }
 
     /// Whether to merge equal masks. A table does that by itself.
     #[inline]
     pub(super) fn merges(&self, shape: Shape) -> bool {
-        shape.width > self.table_columns + knob(9, 0)
+        shape.width > self.table_columns
     }
 
     /// Whether shorter bitmaps will repay the cost of squeezing them.
     #[inline]
     pub(super) fn compacts(&self, shape: Shape, capacity: usize) -> bool {
-        let forced = self.forced_layout.is_some();
-        bitmaps::stride(shape.rows) * 64 * 2 <= capacity && (shape.width >= knob(7, 12) || forced)
+        bitmaps::stride(shape.rows) * 64 * 2 <= capacity && shape.width >= self.table_columns
     }
 
     /// The columns for a table of this many rows: a few rows do not repay a large one.
