@@ -1,2 +1,53 @@
-//! Automation.
-fn main() {}
+//! The project's automation, with a module for each command.
+//!
+//! ```text
+//! cargo xtask ci
+//! cargo xtask bench ~/data --only chess
+//! ```
+
+mod bench;
+mod ci;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    /// Check formatting, lints and docs, and run every test
+    Ci,
+    /// Time basketry beside each peer that is installed, and check that the results agree
+    Bench(bench::Options),
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Ci => ci::run(),
+        Task::Bench(options) => bench::run(&options),
+    }
+}
+
+fn workspace_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
+}
+
+fn target_dir() -> PathBuf {
+    workspace_root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// Runs cargo in the workspace, with blank-separated `arguments`.
+fn cargo(arguments: &str, variables: &[(&str, &str)]) -> Result<()> {
+    eprintln!("$ cargo {arguments}");
+    let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        .args(arguments.split(' '))
+        .envs(variables.iter().copied())
+        .current_dir(workspace_root())
+        .status()
+        .context("cannot run cargo")?;
+    ensure!(status.success(), "`cargo {arguments}` failed");
+    Ok(())
+}

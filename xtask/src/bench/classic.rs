@@ -1,0 +1,136 @@
+//! Frequent itemsets in six FIMI files, each at a moderate and a low count, against Christian
+//! Borgelt's `fpgrowth` and `eclat` and Takeaki Uno's `lcm`.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::process::{Invocation, Run};
+use super::race::{Answer, Entrant, Race};
+use super::{Bench, installed, is_wanted};
+
+/// Each file with its two minimum counts, and the variants of Borgelt's programs that suit it.
+const WORKLOADS: [(&str, [u32; 2], &[&str]); 6] = [
+    ("chess", [1600, 640], DENSE),
+    ("mushroom", [400, 40], DENSE),
+    ("connect", [47_000, 27_000], DENSE),
+    ("retail", [44, 3], SPARSE),
+    ("T10I4D100K", [100, 2], SPARSE),
+    ("BMS-WebView-1", [36, 33], SPARSE),
+];
+const SPARSE: &[&str] = &["fpgrowth -Ac", "fpgrowth -Ad", "eclat -Ao", "eclat -Aa"];
+const DENSE: &[&str] = &["fpgrowth -Ac", "fpgrowth -Ad", "eclat -Ao", "eclat -Aa", "eclat -Ad"];
+
+/// A job to do on each workload, in each program's own words.
+pub(super) struct Mode {
+    pub(super) name: &'static str,
+    /// Whether the itemsets are written. Given no output file, the peers only count.
+    writes: bool,
+    basketry: &'static str,
+    borgelt: &'static str,
+    lcm: &'static str,
+}
+
+pub(super) const MODES: [Mode; 2] = [
+    Mode { name: "count", writes: false, basketry: "--format count", borgelt: "-ts", lcm: "F" },
+    Mode {
+        name: "write",
+        writes: true,
+        basketry: "--format fimi --max-results none",
+        borgelt: "-ts",
+        lcm: "Ff",
+    },
+];
+
+const NULL_DEVICE: &str = "/dev/null";
+
+pub(super) fn races(bench: &Bench<'_>) -> Result<Vec<Race>> {
+    let programs = ["fpgrowth", "eclat", "lcm"].into_iter();
+    let programs: Vec<_> = programs.filter(|name| installed(name).is_some()).collect();
+    let takes_part = |peer: &&str| {
+        is_wanted(peer, &bench.options.peers) && programs.iter().any(|name| peer.starts_with(name))
+    };
+
+    let mut races = Vec::new();
+    for mode in MODES.iter().filter(|mode| is_wanted(mode.name, &bench.options.modes)) {
+        for (file, counts, variants) in WORKLOADS {
+            for count in counts {
+                let name = format!("{file} {count}");
+                let Some(input) = bench.input(&name, &format!("{file}.dat"))? else { continue };
+                let job = Job { mode, input: &input, count };
+                let universal = items_in_every_row(&input)?;
+                let variants = variants.iter().copied().filter(takes_part);
+                let mut peers: Vec<_> = variants.map(|name| job.borgelt(name, universal)).collect();
+                peers.extend(takes_part(&"lcm").then(|| job.lcm()));
+                races.push(Race { group: mode.name, name, ours: job.basketry(bench), peers });
+            }
+        }
+    }
+    Ok(races)
+}
+
+struct Job<'a> {
+    mode: &'a Mode,
+    input: &'a Path,
+    count: u32,
+}
+
+impl Job<'_> {
+    fn basketry(&self, bench: &Bench<'_>) -> Entrant {
+        let flags = format!("--min-count {} {}", self.count, self.mode.basketry);
+        let answer = if self.mode.writes {
+            Answer::Lines { header: 0 }
+        } else {
+            Answer::Printed(Box::new(first_number))
+        };
+        let invocation = bench.basketry("itemsets", self.input, &flags);
+        Entrant { name: "basketry".to_owned(), invocation, answer }
+    }
+
+    fn borgelt(&self, variant: &str, universal_items: usize) -> Entrant {
+        let (program, flag) = variant.split_once(' ').unwrap_or((variant, ""));
+        let flags = format!("{flag} {} -s-{}", self.mode.borgelt, self.count);
+        // With any other format than this, it takes a slower writer.
+        let invocation = self.with_output(
+            Invocation::new(program).words(&flags).argument("-v (%a)").argument(self.input),
+        );
+        // It leaves out the itemsets that have only items that are in every row.
+        let left_out = (1 << universal_items) - 1;
+        let answer = Answer::Printed(Box::new(move |run| {
+            let (before, _) = run.stderr.rsplit_once(" set(s)]")?;
+            Some(before.rsplit_once('[')?.1.parse::<u64>().ok()? + left_out)
+        }));
+        Entrant { name: variant.to_owned(), invocation, answer }
+    }
+
+    fn lcm(&self) -> Entrant {
+        let invocation = Invocation::new("lcm").words(self.mode.lcm).argument(self.input);
+        let invocation = self.with_output(invocation.argument(self.count.to_string()));
+        // It counts the empty itemset.
+        let answer = Answer::Printed(Box::new(|run| first_number(run)?.checked_sub(1)));
+        Entrant { name: "lcm".to_owned(), invocation, answer }
+    }
+
+    fn with_output(&self, peer: Invocation) -> Invocation {
+        if self.mode.writes { peer.argument(NULL_DEVICE) } else { peer }
+    }
+}
+
+fn first_number(run: &Run) -> Option<u64> {
+    run.stdout.split_whitespace().next()?.parse().ok()
+}
+
+/// Reads a line at a time: a child's peak memory is never reported as less than its parent's.
+fn items_in_every_row(input: &Path) -> Result<usize> {
+    let mut lines = BufReader::new(File::open(input)?).lines();
+    let first = lines.next().transpose()?.unwrap_or_default();
+    let mut common: HashSet<_> = first.split_whitespace().collect();
+    for line in lines {
+        let line = line?;
+        common.retain(|&item| line.split_whitespace().any(|other| other == item));
+    }
+    Ok(common.len())
+}

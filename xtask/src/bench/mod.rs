@@ -1,0 +1,126 @@
+//! `cargo xtask bench`: basketry against its peers, as whole processes on the same files.
+//!
+//! A suite is a module that lists [`Race`]s. Running, checking and reporting are shared.
+
+mod classic;
+mod data;
+mod process;
+mod race;
+mod report;
+mod time;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+
+use process::Invocation;
+use report::Report;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// A folder with the data files, plain or gzipped, at any depth
+    data_dir: PathBuf,
+    /// Run only the workloads whose name holds this text, such as "chess 1600"; repeatable
+    #[arg(long, value_name = "TEXT")]
+    only: Vec<String>,
+    /// The suites to run [default: all]
+    #[arg(long, value_delimiter = ',')]
+    suites: Vec<Suite>,
+    /// The modes of the classic suite [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = classic::MODES.map(|mode| mode.name))]
+    modes: Vec<String>,
+    /// Run only the classic peers whose name holds one of these, such as "eclat -Ao" [default: all]
+    #[arg(long, value_delimiter = ',', value_name = "TEXT")]
+    peers: Vec<String>,
+    /// The threads that basketry may use
+    #[arg(long, default_value_t = 2)]
+    threads: usize,
+    /// Time this binary instead of building one
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+    /// A folder of baseline scripts, for work that has no peer
+    #[arg(long, value_name = "DIR")]
+    baselines: Option<PathBuf>,
+    /// The Python that runs the baselines
+    #[arg(long, value_name = "PATH", default_value = "python3")]
+    python: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Suite {
+    /// Frequent itemsets in the FIMI files, against fpgrowth, eclat and lcm
+    Classic,
+    /// Periods in Online Retail, against the baseline windows.py
+    Time,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    ensure!(options.data_dir.is_dir(), "{} is not a folder", options.data_dir.display());
+    let bench = Bench { options, binary: options.binary.clone().map_or_else(build, Ok)? };
+    let suites = if options.suites.is_empty() { Suite::value_variants() } else { &options.suites };
+    let mut ran = 0;
+    for suite in suites {
+        let races = match suite {
+            Suite::Classic => classic::races(&bench)?,
+            Suite::Time => time::races(&bench)?,
+        };
+        for group in races.chunk_by(|a, b| a.group == b.group) {
+            let mut report = Report::begin(group[0].group, options.threads);
+            for race in group {
+                let outcome =
+                    race.run().with_context(|| format!("{}, {}", race.name, race.group))?;
+                report.add(&race.name, &outcome);
+            }
+            report.end();
+        }
+        ran += races.len();
+    }
+    ensure!(ran > 0, "no workload was run");
+    Ok(())
+}
+
+fn build() -> Result<PathBuf> {
+    crate::cargo("build --release --package basketry-cli", &[])?;
+    Ok(crate::target_dir().join("release").join("basketry"))
+}
+
+/// What suites draw on.
+struct Bench<'a> {
+    options: &'a Options,
+    binary: PathBuf,
+}
+
+impl Bench<'_> {
+    /// The plain file for a workload, unless the workload is not wanted or the file is missing.
+    fn input(&self, workload: &str, file: &str) -> Result<Option<PathBuf>> {
+        let Options { only, data_dir, .. } = self.options;
+        if !is_wanted(workload, only) {
+            return Ok(None);
+        }
+        let found = data::find_plain(data_dir, file, &crate::target_dir().join("bench-data"))?;
+        if found.is_none() {
+            eprintln!("Skipping {workload}: no {file} under {}", data_dir.display());
+        }
+        Ok(found)
+    }
+
+    /// Our own command, quiet and on the chosen threads.
+    fn basketry(&self, command: &str, input: impl AsRef<OsStr>, flags: &str) -> Invocation {
+        let common = format!("-q --threads {}", self.options.threads);
+        Invocation::new(&self.binary).words(command).argument(input).words(flags).words(&common)
+    }
+}
+
+/// Whether `name` holds one of `filters`, if there are any.
+fn is_wanted(name: &str, filters: &[String]) -> bool {
+    filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
+}
+
+/// The path of a program, or a note that it is left out.
+fn installed(program: impl AsRef<Path>) -> Option<PathBuf> {
+    let program = program.as_ref();
+    let note = |_: &_| eprintln!("Skipping {}: it is not installed", program.display());
+    which::which(program).inspect_err(note).ok()
+}

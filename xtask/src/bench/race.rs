@@ -1,0 +1,129 @@
+//! One workload, run by basketry and its peers in turn, with their results checked.
+
+use anyhow::{Context, Result, bail};
+
+use super::process::{Invocation, Run};
+
+const ROUNDS: usize = 5;
+/// A program is run again until it has had this many seconds.
+const ENOUGH_SECONDS: f64 = 2.0;
+/// A peer this many times slower than the best cannot win by luck, so it is not run again.
+const OUT_OF_REACH: f64 = 2.0;
+
+pub(super) struct Race {
+    /// Neighbouring races of one group share a table and a mean.
+    pub(super) group: &'static str,
+    pub(super) name: String,
+    pub(super) ours: Entrant,
+    pub(super) peers: Vec<Entrant>,
+}
+
+pub(super) struct Entrant {
+    pub(super) name: String,
+    pub(super) invocation: Invocation,
+    pub(super) answer: Answer,
+}
+
+/// How to learn the number of results that a program found.
+pub(super) enum Answer {
+    /// It prints the number.
+    Printed(Box<ReadNumber>),
+    /// It writes a line for each, after a header. Timed runs write to the null device, so the
+    /// lines are counted in one more run.
+    Lines { header: u64 },
+    /// It answers another question, so its results are not compared.
+    Incomparable,
+}
+
+type ReadNumber = dyn Fn(&Run) -> Option<u64>;
+
+pub(super) struct Outcome {
+    pub(super) results: u64,
+    pub(super) ours: Timing,
+    pub(super) peers: Vec<Timing>,
+}
+
+/// The least time and the most memory over a program's runs.
+pub(super) struct Timing {
+    pub(super) name: String,
+    pub(super) seconds: f64,
+    pub(super) peak_bytes: u64,
+}
+
+impl Race {
+    /// Takes turns, so that a change in the machine's speed falls on all alike.
+    pub(super) fn run(&self) -> Result<Outcome> {
+        let entrants: Vec<_> = [&self.ours].into_iter().chain(&self.peers).collect();
+        let mut runs: Vec<Vec<Run>> = entrants.iter().map(|_| Vec::new()).collect();
+        for round in 0..ROUNDS {
+            let best_peer = least_seconds(runs[1..].iter().flatten());
+            for (place, (entrant, runs)) in entrants.iter().zip(&mut runs).enumerate() {
+                let matters = place == 0 || least_seconds(&*runs) < OUT_OF_REACH * best_peer;
+                let spent: f64 = runs.iter().map(|run| run.seconds).sum();
+                if round == 0 || (matters && spent < ENOUGH_SECONDS) {
+                    let keep_stdout = matches!(entrant.answer, Answer::Printed(_));
+                    runs.push(entrant.invocation.measure(keep_stdout)?);
+                }
+            }
+        }
+
+        let mut answers = Vec::new();
+        for (entrant, runs) in entrants.iter().zip(&runs) {
+            answers.extend(entrant.answers(runs)?.into_iter().map(|n| (n, &entrant.invocation)));
+        }
+        let &(results, first) = answers.first().context("no program gave a number of results")?;
+        if let Some((found, other)) = answers.iter().find(|&&(found, _)| found != results) {
+            bail!("RESULTS DIFFER\n{results} from `{first}`\n{found} from `{other}`");
+        }
+        let peers = self.peers.iter().zip(&runs[1..]).map(|(peer, runs)| peer.timing(runs));
+        Ok(Outcome { results, ours: self.ours.timing(&runs[0]), peers: peers.collect() })
+    }
+}
+
+impl Entrant {
+    /// The number of results, once for each time that it is known.
+    fn answers(&self, runs: &[Run]) -> Result<Vec<u64>> {
+        let unreadable = || format!("no number of results from `{}`", self.invocation);
+        match &self.answer {
+            Answer::Printed(read) => {
+                runs.iter().map(|run| read(run).with_context(unreadable)).collect()
+            }
+            Answer::Lines { header } => {
+                let lines = self.invocation.count_lines()?;
+                Ok(vec![lines.checked_sub(*header).with_context(unreadable)?])
+            }
+            Answer::Incomparable => Ok(Vec::new()),
+        }
+    }
+
+    fn timing(&self, runs: &[Run]) -> Timing {
+        let peak_bytes = runs.iter().map(|run| run.peak_bytes).max().unwrap_or(0);
+        Timing { name: self.name.clone(), seconds: least_seconds(runs), peak_bytes }
+    }
+}
+
+fn least_seconds<'a>(runs: impl IntoIterator<Item = &'a Run>) -> f64 {
+    runs.into_iter().map(|run| run.seconds).fold(f64::INFINITY, f64::min)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn race(peer: Invocation) -> Result<Outcome> {
+        let three_rows = Invocation::new("printf").argument(r"header\na\nb\nc\n");
+        let printed = Answer::Printed(Box::new(|run| run.stdout.trim().parse().ok()));
+        let entrant = |invocation, answer| Entrant { name: String::new(), invocation, answer };
+        let ours = entrant(three_rows, Answer::Lines { header: 1 });
+        Race { group: "", name: String::new(), ours, peers: vec![entrant(peer, printed)] }.run()
+    }
+
+    #[test]
+    fn a_race_fails_unless_every_peer_runs_and_agrees() {
+        assert_eq!(race(Invocation::new("echo").words("3")).unwrap().results, 3);
+        let failure = |peer| race(peer).err().unwrap().to_string();
+        assert!(failure(Invocation::new("echo").words("4")).contains("4 from `echo 4`"));
+        assert!(failure(Invocation::new("echo")).contains("no number of results"));
+        assert!(failure(Invocation::new("false")).contains("`false` failed"));
+    }
+}
