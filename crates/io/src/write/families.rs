@@ -7,12 +7,15 @@
 use basketry_model::{Family, Flow, ItemId, Lengths, SubsetTable};
 
 use super::spelling::FimiWords;
-use super::text::{Pieces, Text};
+use super::text::{Pieces, Slot, Text};
 
 /// Tails are spelled in batches of about this many, which stay in the first-level cache.
 const BATCH: usize = 256;
 /// A head costs about as much to set up as this many tails.
 const TAILS_PER_HEAD: usize = 4;
+
+/// With no more optional items than this, a family is too small to repay heads and tails.
+const FEW_OPTIONAL: usize = 3;
 
 /// Working space that lasts from one family to the next.
 #[derive(Debug, Default)]
@@ -21,10 +24,7 @@ pub(super) struct Scratch {
     tails: Pieces,
     /// The number of items in each tail; kept only for a family that the length bounds cut.
     tail_items: Vec<usize>,
-    /// Every subset of a table's first three items, and of its next three.
-    triples: [Pieces; 2],
-    /// The subset of a table's other items that one word of `chosen` stands for.
-    upper: Text,
+    subsets: SubsetWords,
 }
 
 /// Appends lines to `out`, and calls `drain` between short runs of whole lines.
@@ -38,10 +38,8 @@ pub(super) struct FamilyWriter<'a, D> {
 impl<D: FnMut(&mut Text) -> Flow> FamilyWriter<'_, D> {
     #[inline]
     pub(super) fn write_family(&mut self, family: &Family<'_>) -> Flow {
-        if family.optional.is_empty() && family.lengths.admits(family.core.len()) {
-            self.words.push_names(family.core, self.out);
-            self.words.push_ending(family.count, self.out);
-            return (self.drain)(self.out);
+        if family.optional.len() <= FEW_OPTIONAL && !is_cut(family, 0) {
+            return self.write_small_family(family);
         }
         self.start(family.core);
         self.scratch.tails.push_with(|tail| self.words.push_ending(family.count, tail));
@@ -51,27 +49,14 @@ impl<D: FnMut(&mut Text) -> Flow> FamilyWriter<'_, D> {
 
     pub(super) fn write_table(&mut self, table: &SubsetTable<'_>) -> Flow {
         let (words, base) = (self.words, &table.base);
-        self.start(base.core);
-        let mut groups = table.items.chunks(3);
-        for subsets in &mut self.scratch.triples {
-            subsets.clear();
-            subsets.push_with(|empty| empty.push_bytes(b""));
-            groups.next().into_iter().flatten().for_each(|&item| subsets.double(words.name(item)));
+        if self.scratch.subsets.spell(words, table.items).is_none() {
+            return table.for_each_family(|family| self.write_family(family));
         }
+        self.start(base.core);
         let cut = is_cut(base, table.items.len());
         for (high, &word) in table.chosen.iter().enumerate().filter(|&(_, &word)| word != 0) {
-            let Scratch { tails, tail_items, triples: [low, middle], upper, .. } = self.scratch;
-            upper.clear();
-            ones(high as u64).for_each(|bit| upper.push::<16>(words.name(table.items[6 + bit])));
-            let counts = &table.counts[high * 64..];
-            for subset in ones(word) {
-                tails.push_with(|tail| {
-                    tail.push::<32>(upper.as_piece());
-                    tail.push::<16>(middle.get(subset / 8));
-                    tail.push::<16>(low.get(subset % 8));
-                    words.push_ending(counts[subset].into(), tail);
-                });
-            }
+            let Scratch { tails, tail_items, subsets, .. } = self.scratch;
+            subsets.push_tails(high, word, table.counts, words, tails);
             if cut {
                 let items = |subset: usize| (high * 64 + subset).count_ones() as usize;
                 tail_items.extend(ones(word).map(items));
@@ -81,6 +66,25 @@ impl<D: FnMut(&mut Text) -> Flow> FamilyWriter<'_, D> {
             }
         }
         self.write_batch(base, table.items.len())
+    }
+
+    /// Writes the core's line, and then copies of it that begin with optional items.
+    #[inline(always)]
+    fn write_small_family(&mut self, family: &Family<'_>) -> Flow {
+        let start = self.out.len();
+        self.words.push_names(family.core, self.out);
+        self.words.push_ending(family.count, self.out);
+        let mut lines = [(start, self.out.len() - start); 1 << FEW_OPTIONAL];
+        for (taken, &item) in family.optional.iter().enumerate() {
+            let name = self.words.name(item);
+            for line in 0..1 << taken {
+                let (start, len) = lines[line];
+                lines[line + (1 << taken)] = (self.out.len(), name.len() + len);
+                self.out.push::<16>(name);
+                self.out.repeat(start, len);
+            }
+        }
+        (self.drain)(self.out)
     }
 
     #[inline]
@@ -156,6 +160,50 @@ impl Scratch {
     }
 }
 
+/// For each three items of a table, the spellings of their eight subsets.
+#[derive(Debug, Default)]
+struct SubsetWords([[Slot<32>; 8]; 4]);
+
+impl SubsetWords {
+    /// Fails if there are more than twelve items, or their names are too long.
+    #[inline]
+    fn spell(&mut self, words: &FimiWords, items: &[ItemId]) -> Option<()> {
+        let names = words.short_names().filter(|_| items.len() <= 12)?;
+        for (subsets, items) in self.0.iter_mut().zip(items.chunks(3)) {
+            // No subset asks for an item that the last three lack, so any name can stand in.
+            let triple = [0, 1, 2].map(|bit| &names[items[bit.min(items.len() - 1)].index()]);
+            for (subset, slot) in subsets.iter_mut().enumerate() {
+                slot.set((0..3).filter(|bit| subset >> bit & 1 == 1).map(|bit| triple[bit]))?;
+            }
+        }
+        Some(())
+    }
+
+    /// Adds a tail for each subset in `word`, which is word number `high` of a table's choices.
+    /// Out of line, the loop has the registers to itself.
+    #[inline(never)]
+    fn push_tails(
+        &self,
+        high: usize,
+        word: u64,
+        counts: &[u32],
+        words: &FimiWords,
+        tails: &mut Pieces,
+    ) {
+        let [low, middle, upper, top] = &self.0;
+        let (upper, top, counts) = (&upper[high % 8], &top[high / 8], &counts[high * 64..]);
+        tails.extend_with_slots(ones(word), |subset, tail| {
+            if high > 0 {
+                tail.put(top);
+                tail.put(upper);
+            }
+            tail.put(&middle[subset / 8 % 8]);
+            tail.put(&low[subset % 8]);
+            words.put_ending(counts[subset], tail);
+        });
+    }
+}
+
 /// Whether the length bounds leave out any of a family's itemsets, with up to `more` items added.
 #[inline]
 fn is_cut(family: &Family<'_>, more: usize) -> bool {
@@ -165,10 +213,10 @@ fn is_cut(family: &Family<'_>, more: usize) -> bool {
 
 /// The positions of a word's one bits.
 #[inline]
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+fn ones(mut word: u64) -> impl ExactSizeIterator<Item = usize> {
+    (0..word.count_ones()).map(move |_| {
+        let bit = word.trailing_zeros();
         word &= word - 1;
-        Some(bit)
+        bit as usize
     })
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use basketry_model::{Axis, Catalog, Granule, ItemId, Moment};
 
-use super::text::{Piece, Pieces, Text};
+use super::text::{Piece, Pieces, Slot, Text, Window};
 
 /// A name inside a CSV cell's braces. The cell opens with a brace, so no name can make it a
 /// formula in a spreadsheet.
@@ -51,7 +51,9 @@ pub(super) fn push_float(value: f64, text: &mut Text) {
 #[derive(Debug)]
 pub(super) struct FimiWords {
     names: Pieces,
-    small_counts: Pieces,
+    /// The same names, if all are short, as the numbers in most FIMI files are.
+    short_names: Option<Vec<Slot<16>>>,
+    small_counts: Vec<Slot<16>>,
 }
 
 impl FimiWords {
@@ -59,14 +61,14 @@ impl FimiWords {
     const SMALL_COUNTS: u64 = 1 << 13;
 
     pub(super) fn new(catalog: &Catalog, transactions: u64) -> Self {
-        let (mut names, mut small_counts) = (Pieces::default(), Pieces::default());
+        let mut names = Pieces::default();
         for item in catalog.ids() {
             names.push_with(|text| Self::spell_name(catalog.name(item), text));
         }
-        for count in 0..=transactions.min(Self::SMALL_COUNTS) {
-            small_counts.push_with(|text| Self::spell_ending(count as f64, text));
-        }
-        Self { names, small_counts }
+        let short_names =
+            (0..names.len()).map(|name| Slot::joining(&[names.get(name).as_bytes()])).collect();
+        let small_counts = 0..=transactions.min(Self::SMALL_COUNTS) as u32;
+        Self { names, short_names, small_counts: small_counts.map(Self::spell_whole).collect() }
     }
 
     #[inline]
@@ -74,19 +76,46 @@ impl FimiWords {
         self.names.get(item.index())
     }
 
+    /// The name of each item in a slot, if all fit.
+    #[inline]
+    pub(super) fn short_names(&self) -> Option<&[Slot<16>]> {
+        self.short_names.as_deref()
+    }
+
     #[inline(always)]
     pub(super) fn push_names(&self, items: &[ItemId], text: &mut Text) {
-        items.iter().for_each(|&item| text.push::<16>(self.name(item)));
+        let Some(names) = &self.short_names else {
+            return items.iter().for_each(|&item| text.push::<48>(self.name(item)));
+        };
+        for items in items.chunks(16) {
+            text.push_slots(|window| {
+                items.iter().for_each(|item| window.put(&names[item.index()]))
+            });
+        }
     }
 
     #[inline(always)]
     pub(super) fn push_ending(&self, count: f64, text: &mut Text) {
         let whole = count as u32;
-        if f64::from(whole) == count && (whole as usize) < self.small_counts.len() {
-            text.push::<8>(self.small_counts.get(whole as usize));
+        if f64::from(whole) == count {
+            text.push_slots(|window| self.put_ending(whole, window));
         } else {
             Self::spell_ending(count, text);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn put_ending(&self, count: u32, window: &mut Window<'_>) {
+        match self.small_counts.get(count as usize) {
+            Some(ending) => window.put(ending),
+            None => window.put(&Self::spell_whole(count)),
+        }
+    }
+
+    #[cold]
+    fn spell_whole(count: u32) -> Slot<16> {
+        let mut digits = itoa::Buffer::new();
+        Slot::joining(&[b"(", digits.format(count).as_bytes(), b")\n"]).expect("ten digits fit")
     }
 
     fn spell_name(name: &str, text: &mut Text) {

@@ -218,7 +218,7 @@ proptest! {
 
     #[test]
     fn families_and_tables_give_the_lines_of_their_rows(
-        paddings in prop_oneof![vec(0..1usize, 36), vec(0..6usize, 36), vec(0..80usize, 36)],
+        paddings in prop_oneof![vec(0..1usize, 36), vec(0..6usize, 36), vec(0..13usize, 36), vec(0..80usize, 36)],
         core in prop_oneof![0..3usize, 0..24usize],
         (optional, items) in (0..12usize).prop_flat_map(|optional| (Just(optional), 0..12 - optional)),
         bounds in prop_oneof![Just((None, None)), (prop::option::of(0..8usize), prop::option::of(0..8usize))],
