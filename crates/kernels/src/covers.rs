@@ -5,6 +5,8 @@ use std::ops::Range;
 use basketry_model::{ItemId, Transactions};
 use bitvec::prelude::{BitVec, Lsb0};
 
+use crate::{Isa, count_items};
+
 /// An item gets a bitmap when it is in one transaction of this many, or more. No cover then takes
 /// over 32 bytes for each occurrence, however many items and transactions there are.
 const SPARSEST_BITMAP: usize = 256;
@@ -14,6 +16,7 @@ const SPARSEST_BITMAP: usize = 256;
 pub struct Covers {
     /// One entry for each item of the catalog. Those not asked for have an empty list.
     covers: Vec<Cover>,
+    isa: Isa,
 }
 
 #[derive(Clone, Debug)]
@@ -27,10 +30,8 @@ impl Covers {
     pub fn new(transactions: &Transactions, items: impl IntoIterator<Item = ItemId>) -> Self {
         let mut wanted = vec![false; transactions.distinct_items()];
         items.into_iter().for_each(|item| wanted[item.index()] = true);
-        let mut counts = vec![0; wanted.len()];
-        for item in transactions.items_in(0..transactions.len()) {
-            counts[item.index()] += usize::from(wanted[item.index()]);
-        }
+        let counts = count_items(transactions).into_iter().zip(&wanted);
+        let counts = counts.map(|(count, &wanted)| if wanted { count as usize } else { 0 });
         let empty_cover = |count: usize| {
             if count > 0 && count >= transactions.len() / SPARSEST_BITMAP {
                 Cover::Bitmap(BitVec::repeat(false, transactions.len()))
@@ -38,7 +39,7 @@ impl Covers {
                 Cover::List(Vec::with_capacity(count))
             }
         };
-        let mut covers: Vec<Cover> = counts.into_iter().map(empty_cover).collect();
+        let mut covers: Vec<Cover> = counts.map(empty_cover).collect();
         for (number, items) in transactions.iter().enumerate() {
             for item in items.iter().filter(|item| wanted[item.index()]) {
                 match &mut covers[item.index()] {
@@ -49,7 +50,7 @@ impl Covers {
                 }
             }
         }
-        Self { covers }
+        Self { covers, isa: Isa::best() }
     }
 
     /// How many of the transactions in `range` hold all of `items`, which must be among those
@@ -63,7 +64,10 @@ impl Covers {
                 let in_all = |&&number: &&u32| covers.clone().all(|cover| cover.contains(number));
                 rarest[from..to].iter().filter(in_all).count() as u64
             }
-            None => count_common_bits(covers.filter_map(Cover::words), range),
+            None => self.isa.run(
+                #[inline(always)]
+                || count_common_bits(covers.filter_map(Cover::words), range),
+            ),
         }
     }
 }
