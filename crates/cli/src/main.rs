@@ -1,2 +1,21 @@
-//! The command line.
-fn main() {}
+//! The `basketry` command: flags in, results on standard output, and a summary on standard error.
+
+mod destination;
+mod failure;
+mod flags;
+mod messages;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    match run::run(flags::Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

@@ -1,0 +1,188 @@
+//! What to tell a user who got too many results, or none. Every setting that is suggested has
+//! been tried.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use basketry_model::{Fraction, ItemId, MinSupport, Progress, Row, Schema};
+use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT};
+
+use crate::Kind;
+use crate::ladder::{self, lowest};
+use crate::search::{Halt, Search};
+use crate::sort::Order;
+use crate::summary::{counted, grouped, percent};
+
+/// A suggestion gives at most this many results, which also keeps its trials short.
+const MOST_SUGGESTED: u64 = 500_000;
+/// The time for one line of advice. Without it, the advice is left out.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// All the subsets of a transaction of this many items are a million itemsets.
+const LONG_TRANSACTION: usize = 20;
+
+/// Why `search` has too many of `kind`, and which settings have few enough.
+pub(crate) fn explosion(search: Search<'_>, kind: Kind) -> String {
+    let _span = tracing::info_span!("advise").entered();
+    let mut lines = vec![format!(
+        "there are more than {}{}, which is the limit set by --max-results",
+        counted(search.itemset_limit, kind.noun()),
+        if kind == search.scope.kind { "" } else { " on the way to the rules" },
+    )];
+    lines.push(cause(search));
+
+    let remedies = [shorter, higher_support, higher_count];
+    let mut found = remedies.into_iter().filter_map(|remedy| patiently(search, remedy)).peekable();
+    lines.push(match found.peek() {
+        Some(_) => "Any one of these fits:".to_owned(),
+        None => "Try a lower --max-length together with a higher --min-support.".to_owned(),
+    });
+    let noun = search.scope.kind.noun();
+    lines.extend(
+        found.map(|(setting, results)| format!("  {setting} gives {}", counted(results, noun))),
+    );
+    lines.push("--max-results none lifts the limit.".to_owned());
+    lines.join("\n")
+}
+
+fn cause(search: Search<'_>) -> String {
+    let lengths = search.scope.data.transactions().iter().map(<[ItemId]>::len);
+    let longest = lengths.clone().max().unwrap_or(0);
+    let long = lengths.filter(|&length| length >= (longest / 5).max(LONG_TRANSACTION));
+    let total = counted(search.total(), "transaction");
+    let Some(shortest) = long.clone().min() else {
+        let support = search.thresholds.support;
+        let least = match search.scope.dating {
+            Some(_) => support.count,
+            None => support.least_count(search.total()),
+        };
+        return format!("An itemset can pass with only {} of the {total}.", grouped(least));
+    };
+    let from =
+        if shortest < longest { format!("{} to ", grouped(shortest)) } else { String::new() };
+    format!(
+        "Long transactions drive this: {from}{} items are in {} of the {total},\n\
+         and each item that enough of them share doubles the number of itemsets.",
+        grouped(longest),
+        grouped(long.count()),
+    )
+}
+
+/// A setting, and the number of results that it gives.
+type Remedy = Option<(String, u64)>;
+
+fn shorter(search: Search<'_>) -> Remedy {
+    let lengths = search.thresholds.lengths;
+    let trial = |max, cap| {
+        let results = search.up_to_length(max).trial(cap).ok()?;
+        Some((format!("--max-length {max}"), results))
+    };
+    // The least useful length may take the whole limit, since nothing shorter can be offered.
+    let least = lengths.min().max(2);
+    let cap = |max| if max == least { search.itemset_limit } else { MOST_SUGGESTED };
+    let fitting = (least..lengths.max()).map_while(|max| trial(max, cap(max)));
+    fitting.last().or_else(|| trial(lengths.min(), MOST_SUGGESTED).filter(|_| lengths.min() == 1))
+}
+
+fn higher_support(search: Search<'_>) -> Remedy {
+    let given = search.thresholds.support.share;
+    let mut rungs = ladder::supports(search.total());
+    rungs.retain(|&share| share > given && given > Fraction::ZERO);
+    let trial = |share| search.with(|it| it.support.share = share).trial(MOST_SUGGESTED).ok();
+    let (rung, results) = lowest(&rungs, trial).filter(|&(_, results)| results > 0)?;
+    Some((format!("--min-support {}", rungs[rung].percent()), results))
+}
+
+fn higher_count(search: Search<'_>) -> Remedy {
+    let MinSupport { share, count: given } = search.thresholds.support;
+    // Without time a support is a count by another name, and one of the two is advice enough.
+    if search.scope.dating.is_none() && share > Fraction::ZERO {
+        return None;
+    }
+    let mut rungs = ladder::counts(search.total());
+    rungs.retain(|&count| count > given);
+    let trial = |count| search.with(|it| it.support.count = count).trial(MOST_SUGGESTED).ok();
+    let (rung, results) = lowest(&rungs, trial).filter(|&(_, results)| results > 0)?;
+    Some((format!("--min-count {}", rungs[rung]), results))
+}
+
+/// The best result that `search`, which has none, would have with one threshold eased; or, if
+/// that is not enough, with all of them eased.
+pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
+    let _span = tracing::info_span!("find the closest").entered();
+    patiently(search, |search| {
+        let given = search.thresholds;
+        let (is_rule, is_dated) = (search.scope.kind == Kind::Rules, search.scope.dating.is_some());
+        let best = |search: Search<'_>, measure| {
+            let rows = search.capped(MOST_SUGGESTED).source().ok()?.collect().ok()?;
+            let first = *Order { measure, ascending: false }.arrange(&rows, schema).first()?;
+            Some(describe(&rows.get(first as usize), schema))
+        };
+        // The shortest results have the greatest counts, and are the cheapest to find.
+        let short = search.up_to_length(given.lengths.min());
+        let by_count = |search: Search<'_>| {
+            let rungs = ladder::counts(search.total());
+            let eased = rungs.into_iter().map(|count| search.with(|it| it.support.count = count));
+            best(strictest(eased)?, &COUNT)
+        };
+        let by_support = || {
+            let rungs = ladder::supports(search.total());
+            let eased = rungs.into_iter().map(|share| short.with(|it| it.support.share = share));
+            best(strictest(eased)?, &SUPPORT)
+        };
+        let unshared = short.with(|it| it.support.share = Fraction::ZERO);
+        let loosest = unshared.with(|it| (it.confidence, it.span) = (Fraction::ZERO, 1));
+
+        (is_rule
+            .then(|| best(search.with(|it| it.confidence = Fraction::ZERO), &CONFIDENCE))
+            .flatten())
+        .or_else(|| is_dated.then(|| by_support().or_else(|| by_count(short))).flatten())
+        .or_else(|| by_count(unshared))
+        .or_else(|| (is_rule || is_dated).then(|| by_count(loosest)).flatten())
+    })
+}
+
+/// The last of ever stricter searches that has any result.
+fn strictest<'a>(searches: impl DoubleEndedIterator<Item = Search<'a>>) -> Option<Search<'a>> {
+    let searches: Vec<_> = searches.rev().collect();
+    let has_results =
+        |search: Search<'_>| matches!(search.trial(0), Err(Halt::TooMany(_))).then_some(());
+    lowest(&searches, has_results).map(|(rung, ())| searches[rung])
+}
+
+fn describe(row: &Row<'_>, schema: &Schema) -> String {
+    let names = |items: &[ItemId]| {
+        let names: Vec<_> =
+            items.iter().map(|&item| format!("{:?}", schema.catalog.name(item))).collect();
+        format!("{{{}}}", names.join(", "))
+    };
+    let mut text = names(row.left);
+    if row.sides.is_some() {
+        let confidence = percent((CONFIDENCE.value)(row, schema));
+        text += &format!(" => {}, confidence {confidence}", names(row.right));
+    }
+    let support = percent((SUPPORT.value)(row, schema));
+    text += &format!(", support {support}, count {}", grouped(row.count as u64));
+    if let Some((period, axis)) = row.period.zip(schema.axis) {
+        let (start, end) = (axis.start_of(period.interval.start), axis.end_of(period.interval.end));
+        text += &format!(", span {} ({start} to {end})", grouped(period.interval.span()));
+    }
+    text
+}
+
+/// Runs trials that are cancelled once they have taken too long, or the job itself is cancelled.
+/// A cap on results does not bound a search that finds few.
+fn patiently<T>(search: Search<'_>, trials: impl FnOnce(Search<'_>) -> T) -> T {
+    const POLL: Duration = Duration::from_millis(50);
+    let (progress, started) = (&Progress::default(), Instant::now());
+    std::thread::scope(|threads| {
+        let (_running, finished) = mpsc::channel::<()>();
+        threads.spawn(move || {
+            while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                if started.elapsed() > PATIENCE || search.progress.is_cancelled() {
+                    progress.cancel();
+                }
+            }
+        });
+        trials(Search { progress, ..search })
+    })
+}

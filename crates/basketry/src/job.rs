@@ -1,0 +1,115 @@
+//! A query bound to its data, and the three ways to take its results.
+
+use basketry_miners::Stopped;
+use basketry_model::{Counter, Progress, Results, Schema, Sink};
+use num_bigint::BigUint;
+
+use crate::search::{Halt, Scope, Search, TRUSTED_BYTES, Thresholds};
+use crate::sort::Order;
+use crate::{Error, MaxResults, Summary, advice, ladder, summary};
+
+/// The most rows that [`Results`] can put in order.
+const MOST_COLLECTED: u64 = u32::MAX as u64;
+
+/// A query that is ready to run, from [`Query::prepare`](crate::Query::prepare). Its results are
+/// complete, or it fails.
+#[derive(Debug)]
+pub struct Job<'a> {
+    scope: Scope<'a>,
+    thresholds: Thresholds,
+    support_was_chosen: bool,
+    schema: Schema,
+    order: Option<Order>,
+    limit: MaxResults,
+    progress: &'a Progress,
+}
+
+impl<'a> Job<'a> {
+    /// Every result, in the query's order.
+    pub fn collect(&self) -> Result<(Results, Summary), Error> {
+        let search = self.search();
+        let rows = search.source().and_then(|source| source.collect());
+        let rows = rows.map_err(|halt| explain(search, halt))?;
+        if rows.len() as u64 > MOST_COLLECTED {
+            let message = "there are too many results to sort: stream them with --sort none";
+            return Err(Error::Limit(message.to_owned()));
+        }
+        let positions = match self.order {
+            Some(order) => order.arrange(&rows, &self.schema),
+            None => (0..rows.len() as u32).collect(),
+        };
+        let summary = self.summary(rows.len().into());
+        Ok((Results::new(self.schema.clone(), rows, positions), summary))
+    }
+
+    /// Pushes every result into `sink` as it is found, in no particular order.
+    pub fn stream(&self, sink: &mut impl Sink) -> Result<Summary, Error> {
+        let search = self.search();
+        let results = search.source().and_then(|source| source.push_limited(sink));
+        Ok(self.summary(results.map_err(|halt| explain(search, halt))?.into()))
+    }
+
+    /// Counts the results. There is no limit on them, but there is on the itemsets behind rules.
+    pub fn count(&self) -> Result<Summary, Error> {
+        let search = Search { limit: MaxResults::NONE.0, ..self.search() };
+        let mut counter = Counter::default();
+        let source = search.source();
+        let counted =
+            source.and_then(|source| source.push_all(&mut counter).map_err(Halt::Stopped));
+        counted.map_err(|halt| explain(search, halt))?;
+        Ok(self.summary(counter.total()))
+    }
+
+    /// The columns of the results, for a sink that writes them.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    pub(crate) fn new(
+        scope: Scope<'a>,
+        thresholds: Thresholds,
+        schema: Schema,
+        order: Option<Order>,
+        limit: MaxResults,
+        progress: &'a Progress,
+    ) -> Self {
+        Self { scope, thresholds, support_was_chosen: false, schema, order, limit, progress }
+    }
+
+    pub(crate) fn with_chosen_support(mut self) -> Result<Self, Error> {
+        self.thresholds.support.share = ladder::useful_support(self.search());
+        self.support_was_chosen = true;
+        if self.progress.is_cancelled() { Err(Error::Cancelled) } else { Ok(self) }
+    }
+
+    fn search(&self) -> Search<'_> {
+        Search {
+            scope: &self.scope,
+            thresholds: self.thresholds,
+            limit: self.limit.0,
+            itemset_limit: self.limit.0,
+            trusted_bytes: TRUSTED_BYTES,
+            progress: self.progress,
+        }
+    }
+
+    fn summary(&self, results: BigUint) -> Summary {
+        let search = self.search();
+        Summary {
+            kind: self.scope.kind,
+            thresholds: summary::thresholds(search, self.support_was_chosen),
+            closest: (results == BigUint::ZERO)
+                .then(|| advice::closest(search, &self.schema))
+                .flatten(),
+            results,
+        }
+    }
+}
+
+fn explain(search: Search<'_>, halt: Halt) -> Error {
+    match halt {
+        Halt::TooMany(kind) => Error::Limit(advice::explosion(search, kind)),
+        Halt::Stopped(Stopped::BySink) => Error::Sink,
+        Halt::Stopped(Stopped::Cancelled) => Error::Cancelled,
+    }
+}

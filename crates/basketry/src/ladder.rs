@@ -1,0 +1,85 @@
+//! Ladders of round thresholds, and the capped trial runs that find a rung on them.
+
+use basketry_model::Fraction;
+
+use crate::search::{Halt, Search};
+
+/// A chosen support gives at most this many results, unless it would then give very few.
+const USEFUL_MOST: u64 = 3000;
+const USEFUL_LEAST: u64 = 100;
+/// However few rules a trial allows, they may come from this many itemsets.
+const TRIAL_ITEMSETS: u64 = 300_000;
+
+/// Round numbers in one decade, in tenths.
+const DECADE: [u64; 10] = [10, 12, 15, 20, 25, 30, 40, 50, 60, 80];
+/// Percentages from 10. Dense data needs fine steps near the top.
+const PERCENTAGES: [u64; 23] =
+    [10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 93, 95, 97, 99, 100];
+
+/// The round support that gives hundreds to a few thousand results under the search's other
+/// thresholds, or as near to that as the data allows.
+pub(crate) fn useful_support(search: Search<'_>) -> Fraction {
+    let _span = tracing::info_span!("choose support").entered();
+    // What two or three baskets share is chance, unless there are hardly more than that.
+    let fewest = (search.total() / 10).clamp(2, 5).max(search.thresholds.support.count);
+    let mut rungs = supports(search.total());
+    rungs.retain(|&share| share == Fraction::ONE || share.least_count(search.total()) >= fewest);
+    let trial = |share, cap| search.with(|it| it.support.share = share).trial(cap).ok();
+
+    let Some((rung, results)) = lowest(&rungs, |share| trial(share, USEFUL_MOST)) else {
+        return Fraction::ONE;
+    };
+    // The next rung down has too many. It is the nearer if it is over by a smaller factor.
+    let nearer = USEFUL_MOST * USEFUL_LEAST / results.max(1);
+    match rungs[..rung].last() {
+        Some(&lower) if results < USEFUL_LEAST && trial(lower, nearer).is_some() => lower,
+        _ => rungs[rung],
+    }
+}
+
+impl Search<'_> {
+    /// The same search, stopping soon after `cap` results if that is below its limit.
+    pub(crate) fn capped(self, cap: u64) -> Self {
+        let itemset_limit = self.itemset_limit.min(cap.max(TRIAL_ITEMSETS));
+        Self { limit: self.limit.min(cap), itemset_limit, ..self }
+    }
+
+    /// The number of results, unless it passes `cap` or the search's own limits.
+    pub(crate) fn trial(self, cap: u64) -> Result<u64, Halt> {
+        self.capped(cap).source()?.count()
+    }
+}
+
+/// Round supports, ascending, from about one transaction in `total` up to all of them.
+pub(crate) fn supports(total: u64) -> Vec<Fraction> {
+    let decades = (3..=total.max(1).ilog10() + 2).rev();
+    let small = decades.flat_map(|places| DECADE.map(|tenths| Fraction::decimal(tenths, places)));
+    small.chain(PERCENTAGES.map(|percent| Fraction::decimal(percent, 2))).collect()
+}
+
+/// Round counts, ascending, from 1 up to `total`.
+pub(crate) fn counts(total: u64) -> Vec<u64> {
+    let decades = (0..=total.max(1).ilog10()).map(|power| 10u64.pow(power));
+    let mut counts: Vec<_> =
+        decades.flat_map(|scale| DECADE.map(|tenths| tenths * scale / 10)).collect();
+    counts.dedup();
+    counts.retain(|&count| count <= total);
+    counts
+}
+
+/// The first rung that passes `test`, by bisection, with what the test gave. The rungs after one
+/// that passes are taken to pass too.
+pub(crate) fn lowest<T: Copy, R>(
+    rungs: &[T],
+    mut test: impl FnMut(T) -> Option<R>,
+) -> Option<(usize, R)> {
+    let (mut low, mut high, mut found) = (0, rungs.len(), None);
+    while low < high {
+        let middle = low.midpoint(high);
+        match test(rungs[middle]) {
+            Some(outcome) => (high, found) = (middle, Some((middle, outcome))),
+            None => low = middle + 1,
+        }
+    }
+    found
+}

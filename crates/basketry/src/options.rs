@@ -1,0 +1,125 @@
+//! Settings as a user gives them, before any default or check.
+
+use std::fmt;
+use std::str::FromStr;
+
+use basketry_model::{Fraction, Granularity, Moment};
+
+use crate::Error;
+use crate::error::refuse;
+
+/// What a query finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Sets of items that occur together.
+    Itemsets,
+    /// Rules from one set of items to another.
+    Rules,
+}
+
+impl Kind {
+    /// The fewest items that a result can have.
+    pub(crate) fn shortest(self) -> usize {
+        match self {
+            Self::Itemsets => 1,
+            Self::Rules => 2,
+        }
+    }
+
+    /// What one result is called.
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Itemsets => "itemset",
+            Self::Rules => "rule",
+        }
+    }
+}
+
+/// The settings of a query, each named after its flag. `None` asks for the default.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The least share of the transactions, or of those in the interval. With neither this nor a
+    /// count (with `when`: without this), one is chosen that gives a useful number of results.
+    pub min_support: Option<Fraction>,
+    /// The least number of transactions: 1, or 30 with `when`.
+    pub min_count: Option<u64>,
+    /// The least confidence of a rule: 0.2.
+    pub min_confidence: Option<Fraction>,
+    /// The fewest items in an itemset, or in both sides of a rule together.
+    pub min_length: Option<usize>,
+    /// The most items, counted in the same way.
+    pub max_length: Option<usize>,
+    /// Names or codes of items to take out of the transactions.
+    pub exclude: Vec<String>,
+    /// How results are tied to time, which is otherwise ignored.
+    pub when: Option<TimeModel>,
+    /// The size of a granule: a day, or 1 for integer times.
+    pub granule: Option<Granularity>,
+    /// The fewest granules in an interval: 7 days, or 1 of any other size.
+    pub min_span: Option<u32>,
+    /// Drops the rows whose interval ends before this time's granule.
+    pub active_since: Option<Moment>,
+    /// A measure to sort by, greatest first; `MEASURE:asc` for least first; or `none`. The default
+    /// is `count` for itemsets, `lift` for rules, and `surprise` with `when`.
+    pub sort: Option<String>,
+    /// The most results, and the most itemsets held on the way to rules: 10,000,000.
+    pub max_results: Option<MaxResults>,
+}
+
+/// The interval in which a result must be frequent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeModel {
+    /// The whole of the time in which all its items were on sale.
+    Lifespan,
+    /// Any stretch of that time. A result is reported once for each of its periods.
+    Periods,
+}
+
+impl fmt::Display for TimeModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lifespan => "lifespan",
+            Self::Periods => "periods",
+        })
+    }
+}
+
+impl FromStr for TimeModel {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let named = |model: &Self| model.to_string().eq_ignore_ascii_case(text.trim());
+        match [Self::Lifespan, Self::Periods].into_iter().find(named) {
+            Some(model) => Ok(model),
+            None => refuse!("{text:?} is neither lifespan nor periods"),
+        }
+    }
+}
+
+/// The number of results past which a run fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MaxResults(pub u64);
+
+impl MaxResults {
+    /// No limit.
+    pub const NONE: Self = Self(u64::MAX);
+}
+
+impl Default for MaxResults {
+    fn default() -> Self {
+        Self(10_000_000)
+    }
+}
+
+impl FromStr for MaxResults {
+    type Err = Error;
+
+    /// Reads `none`, or a number, which may be grouped as messages show it.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.trim().replace([',', '_'], "").parse() {
+            Ok(most) => Ok(Self(most)),
+            Err(_) if text.trim().eq_ignore_ascii_case("none") => Ok(Self::NONE),
+            Err(_) => refuse!("{text:?} is neither a whole number nor none"),
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The checks on settings, and their defaults.
+
+use std::num::NonZeroU64;
+
+use basketry_model::{
+    AxisError, Clock, Column, Dataset, Field, Fraction, Granularity, Granule, Lengths, Measure,
+    MinSupport, Moment, Progress, Schema, Timeline,
+};
+use basketry_rules::measures::{self, OF_ITEMSETS, OF_PERIODS, OF_RULES};
+
+use crate::error::refuse;
+use crate::search::{Dating, Scope, Thresholds};
+use crate::sort::Order;
+use crate::{Error, Job, Kind, Options, TimeModel, names};
+
+const DEFAULT_CONFIDENCE: Fraction = Fraction::decimal(2, 1);
+/// Without a floor, one sale in a quiet week would be frequent.
+const DEFAULT_TEMPORAL_COUNT: u64 = 30;
+const DEFAULT_SPAN_IN_DAYS: u32 = 7;
+
+/// Settings that make sense together, as far as that can be told without the data.
+#[derive(Clone, Debug)]
+pub struct Query {
+    kind: Kind,
+    options: Options,
+    order: Option<Order>,
+}
+
+impl Query {
+    /// Checks `options`. A combination that has no meaning is refused, never ignored.
+    pub fn new(kind: Kind, options: Options) -> Result<Self, Error> {
+        check_shares(kind, &options)?;
+        check_lengths(kind, &options)?;
+        check_time(&options)?;
+        let mut query = Self { kind, options, order: None };
+        query.order = query.resolve_order()?;
+        Ok(query)
+    }
+
+    /// Binds the query to `data`, and chooses a support if it has none. The job reports to
+    /// `progress`, and stops when that is cancelled.
+    pub fn prepare<'a>(&self, data: &'a Dataset, progress: &'a Progress) -> Result<Job<'a>, Error> {
+        let options = &self.options;
+        let excluded =
+            options.exclude.iter().map(|name| names::item(data.catalog(), "--exclude", name));
+        let scope = Scope {
+            kind: self.kind,
+            data,
+            excluded: excluded.collect::<Result<_, _>>()?,
+            dating: options.when.map(|model| self.dating(model, data)).transpose()?,
+        };
+        let axis = scope.dating.as_ref().map(|dating| *dating.timeline.axis());
+        let by_day = axis.is_some_and(|axis| axis.granularity() == Granularity::Day);
+        let default_count = if self.is_temporal() { DEFAULT_TEMPORAL_COUNT } else { 1 };
+        let thresholds = Thresholds {
+            support: MinSupport {
+                share: options.min_support.unwrap_or(Fraction::ZERO),
+                count: options.min_count.unwrap_or(default_count).max(1),
+            },
+            confidence: options.min_confidence.unwrap_or(DEFAULT_CONFIDENCE),
+            lengths: Lengths::new(
+                options.min_length.max(Some(self.kind.shortest())),
+                options.max_length,
+            ),
+            span: options.min_span.unwrap_or(if by_day { DEFAULT_SPAN_IN_DAYS } else { 1 }),
+        };
+        let schema = Schema {
+            catalog: data.catalog().clone(),
+            transactions: data.transactions().len() as u64,
+            axis,
+            columns: self.columns(),
+        };
+        let limit = options.max_results.unwrap_or_default();
+        let job = Job::new(scope, thresholds, schema, self.order, limit, progress);
+        let has_threshold =
+            options.min_support.is_some() || (options.min_count.is_some() && !self.is_temporal());
+        if has_threshold { Ok(job) } else { job.with_chosen_support() }
+    }
+
+    /// Whether results have periods, so that the data must have times.
+    pub fn is_temporal(&self) -> bool {
+        self.options.when.is_some()
+    }
+
+    /// Whether [`Job::collect`] puts the results in order, as it does unless `sort` is `none`.
+    pub fn is_sorted(&self) -> bool {
+        self.order.is_some()
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let column = |name, field| Column { name, field };
+        let measures = |group: &'static [&'static Measure]| group.iter().map(|&m| Column::from(m));
+        let mut columns = match self.kind {
+            Kind::Itemsets => vec![column("items", Field::Left)],
+            Kind::Rules => {
+                vec![column("antecedent", Field::Left), column("consequent", Field::Right)]
+            }
+        };
+        columns.extend(measures(&OF_ITEMSETS));
+        if self.kind == Kind::Rules {
+            columns.extend(measures(&OF_RULES));
+        }
+        if self.is_temporal() {
+            columns.extend([column("start", Field::Start), column("end", Field::End)]);
+            columns.extend(measures(&OF_PERIODS));
+        }
+        columns
+    }
+
+    fn resolve_order(&self) -> Result<Option<Order>, Error> {
+        let Some(given) = &self.options.sort else {
+            let measure = match self.kind {
+                _ if self.is_temporal() => &measures::SURPRISE,
+                Kind::Itemsets => &measures::COUNT,
+                Kind::Rules => &measures::LIFT,
+            };
+            return Ok(Some(Order { measure, ascending: false }));
+        };
+        let text = given.trim().to_lowercase().replace('-', "_");
+        let (name, ascending) = match text.split_once(':') {
+            None if text == "none" => return Ok(None),
+            None => (&text[..], false),
+            Some((name, "desc")) => (name, false),
+            Some((name, "asc")) => (name, true),
+            Some(_) => refuse!("--sort {given:?}: only asc or desc can follow the colon"),
+        };
+        Ok(Some(Order { measure: self.measure("--sort", name)?, ascending }))
+    }
+
+    /// The measure that `flag` names, if this query's results have it.
+    fn measure(&self, flag: &str, name: &str) -> Result<&'static Measure, Error> {
+        let known = self.columns().into_iter().filter_map(|column| match column.field {
+            Field::Measure(measure) => Some(measure),
+            _ => None,
+        });
+        let is_in = |group: &[&Measure]| group.iter().any(|measure| measure.name == name);
+        match known.clone().find(|measure| measure.name == name) {
+            Some(measure) => Ok(measure),
+            None if is_in(&OF_RULES) => refuse!("{flag} {name}: only rules have this measure"),
+            None if is_in(&OF_PERIODS) => refuse!("{flag} {name} needs --when"),
+            None => {
+                let names = known.map(|measure| measure.name).collect::<Vec<_>>().join(", ");
+                refuse!("{flag} {name:?} is not one of the measures: {names}")
+            }
+        }
+    }
+
+    fn dating(&self, model: TimeModel, data: &Dataset) -> Result<Dating, Error> {
+        let Some(times) = data.times() else {
+            refuse!(
+                "--when {model} needs the time of each transaction: name its column with --time"
+            );
+        };
+        let (default, clock, example) = match times.clock {
+            Clock::Civil => (Granularity::Day, "dates", "a date such as 2024-03-01"),
+            Clock::Integer => (Granularity::Width(NonZeroU64::MIN), "integers", "an integer"),
+        };
+        let granule = self.options.granule.unwrap_or(default);
+        let timeline = match Timeline::new(times, granule) {
+            Ok(timeline) => timeline,
+            Err(error @ AxisError::TooLong { .. }) => {
+                refuse!("with --granule {granule} {error}: choose a larger one")
+            }
+            Err(error) => {
+                refuse!("--granule {granule} does not suit times that are {clock}: {error}")
+            }
+        };
+        let since = self.options.active_since;
+        if let Some(since) = since.filter(|since| since.clock() != times.clock) {
+            refuse!("--active-since {since} does not suit times that are {clock}: give {example}");
+        }
+        let granule_of = |since: Moment| timeline.axis().granule(since.time());
+        Ok(Dating { model, since, first_end: since.map_or(Granule(0), granule_of), timeline })
+    }
+}
+
+fn check_shares(kind: Kind, options: &Options) -> Result<(), Error> {
+    let hundred = Fraction::decimal(100, 0);
+    let meanings = |share: Fraction, as_count: bool| {
+        let percent = (share <= hundred).then(|| format!("{share}%"));
+        let count = (as_count && share.denominator() == 1).then(|| format!("--min-count {share}"));
+        match Vec::from_iter(percent.into_iter().chain(count)).join(" or ") {
+            meanings if meanings.is_empty() => meanings,
+            meanings => format!(": did you mean {meanings}?"),
+        }
+    };
+    if let Some(share) = options.min_support.filter(|&share| share > Fraction::ONE) {
+        refuse!("--min-support {share} is more than 1{}", meanings(share, true));
+    }
+    if let Some(share) = options.min_confidence.filter(|&share| share > Fraction::ONE) {
+        refuse!("--min-confidence {share} is more than 1{}", meanings(share, false));
+    }
+    if kind == Kind::Itemsets && options.min_confidence.is_some() {
+        refuse!("--min-confidence applies to rules, and itemsets have no confidence");
+    }
+    Ok(())
+}
+
+fn check_lengths(kind: Kind, options: &Options) -> Result<(), Error> {
+    match (options.min_length, options.max_length) {
+        (_, Some(max @ ..2)) if kind == Kind::Rules => {
+            refuse!("--max-length {max} leaves no rule: it counts both sides, so the least is 2")
+        }
+        (_, Some(0)) => refuse!("--max-length 0 leaves no itemset: the least is 1"),
+        (Some(min), Some(max)) if min > max => {
+            refuse!("--min-length {min} is more than --max-length {max}")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_time(options: &Options) -> Result<(), Error> {
+    let temporal = [
+        ("--granule", options.granule.is_some()),
+        ("--min-span", options.min_span.is_some()),
+        ("--active-since", options.active_since.is_some()),
+    ];
+    if let Some((flag, _)) = temporal.iter().find(|(_, given)| *given && options.when.is_none()) {
+        refuse!("{flag} needs --when lifespan or --when periods");
+    }
+    if options.min_span == Some(0) {
+        refuse!("--min-span 0 is no interval: the least is 1");
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! What a finished job says about itself, in words.
+
+use std::fmt::Display;
+
+use basketry_model::{Fraction, Granularity};
+use num_bigint::BigUint;
+
+use crate::Kind;
+use crate::search::Search;
+
+/// The outcome of a job, and the thresholds that led to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub(crate) kind: Kind,
+    pub(crate) thresholds: String,
+    pub(crate) results: BigUint,
+    pub(crate) closest: Option<String>,
+}
+
+impl Summary {
+    /// The number of results, which can be too great for any machine integer.
+    pub fn results(&self) -> &BigUint {
+        &self.results
+    }
+
+    /// The same in words, such as `1,204 rules`.
+    pub fn found(&self) -> String {
+        counted(&self.results, self.kind.noun())
+    }
+
+    /// Every threshold in force, whether it was given, is a default or was chosen.
+    pub fn thresholds(&self) -> &str {
+        &self.thresholds
+    }
+
+    /// When there are no results: the one that came closest, if any could be found quickly.
+    pub fn closest(&self) -> Option<&str> {
+        self.closest.as_deref()
+    }
+}
+
+pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String {
+    let Search { scope, thresholds, .. } = search;
+    let (support, lengths) = (thresholds.support, thresholds.lengths);
+    let mut parts = Vec::new();
+    if support.share > Fraction::ZERO {
+        let chosen =
+            if support_was_chosen { ", chosen since no --min-support was given" } else { "" };
+        let extent = match &scope.dating {
+            Some(_) => "within the interval".to_owned(),
+            None => {
+                let least = grouped(support.share.least_count(search.total()));
+                format!("{least} of {}", counted(search.total(), "transaction"))
+            }
+        };
+        parts.push(format!("support {} ({extent}{chosen})", support.share.percent()));
+    }
+    if support.count > 1 || parts.is_empty() {
+        parts.push(format!("count {}", grouped(support.count)));
+    }
+    if scope.kind == Kind::Rules {
+        parts.push(format!("confidence {}", thresholds.confidence.percent()));
+    }
+    if let Some(dating) = &scope.dating {
+        let span = match dating.timeline.axis().granularity() {
+            Granularity::Width(width) => {
+                format!("{} of width {width}", counted(thresholds.span, "granule"))
+            }
+            unit => counted(thresholds.span, &unit.to_string()),
+        };
+        parts.push(format!("{} of at least {span}", dating.model));
+        parts.extend(dating.since.map(|since| format!("active since {since}")));
+    }
+    if lengths.min() > scope.kind.shortest() {
+        parts.push(format!("at least {}", counted(lengths.min(), "item")));
+    }
+    if lengths.max() < usize::MAX {
+        parts.push(format!("at most {}", counted(lengths.max(), "item")));
+    }
+    let name = |&item| format!("without {:?}", scope.data.catalog().name(item));
+    parts.extend(scope.excluded.iter().map(name));
+    parts.join(", ")
+}
+
+/// A whole number with its noun: `1 rule`, `1,204 rules`.
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// A whole number with commas between its thousands.
+pub(crate) fn grouped(number: impl Display) -> String {
+    let mut digits = number.to_string();
+    for place in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
+        digits.insert(place, ',');
+    }
+    digits
+}
+
+/// A share as a percentage of three digits. It is rounded down, so that the result it
+/// describes would pass it as a threshold.
+pub(crate) fn percent(share: f64) -> String {
+    let places = (2.0 - share.log10().floor()).clamp(3.0, 15.0);
+    // The allowance is for shares such as 0.29, which lie just under themselves in binary.
+    let digits = (share * 10f64.powf(places) + 1e-9).floor();
+    Fraction::decimal(digits as u64, places as u32).percent()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_written_for_people() {
+        assert_eq!([0, 999, 1000, 1_234_567].map(grouped), ["0", "999", "1,000", "1,234,567"]);
+        let shares = [1.0, 0.29, 2.0 / 3.0, 0.000_123_99];
+        assert_eq!(shares.map(percent), ["100%", "29%", "66.6%", "0.0123%"]);
+    }
+}

@@ -1,0 +1,120 @@
+//! Where results go and in what form, settled before any input is read.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use basketry::io::{Format, Output};
+use basketry::model::Results;
+use basketry::{Kind, Query};
+
+use crate::failure::Failure;
+use crate::flags::Mining;
+
+const DEFAULT_TABLE_ROWS: usize = 20;
+/// A file with such a name would mislead if it held the default, CSV.
+const FOREIGN_EXTENSIONS: [&str; 12] =
+    ["json", "tsv", "parquet", "xlsx", "xls", "html", "xml", "pmml", "bkr", "gz", "zst", "zip"];
+
+pub(crate) struct Destination {
+    /// `None` is standard output.
+    path: Option<PathBuf>,
+    pub(crate) format: Format,
+    /// Whether rows are written as they are found, and so never held.
+    pub(crate) is_streamed: bool,
+    table_rows: usize,
+}
+
+impl Destination {
+    pub(crate) fn new(flags: &Mining, kind: Kind, query: &Query) -> Result<Self, Failure> {
+        let output = &flags.output;
+        let path = output.path.clone().filter(|path| path != Path::new("-"));
+        let format = match (output.format, &path) {
+            (Some(format), _) => format,
+            (None, Some(path)) => format_of(path)?,
+            (None, None) if output.rows.is_some() || io::stdout().is_terminal() => Format::Table,
+            (None, None) => Format::Csv,
+        };
+        if format == Format::Fimi && (kind == Kind::Rules || query.is_temporal()) {
+            let problem = "fimi has no place for a rule or a period: use --format csv or jsonl";
+            return Err(Failure::Usage(problem.to_owned()));
+        }
+        if format != Format::Table && output.rows.is_some() {
+            return Err(Failure::Usage(format!("--rows applies to --format table, not {format}")));
+        }
+        let is_streamed = match format {
+            Format::Table | Format::Count => false,
+            Format::Csv | Format::Jsonl => !query.is_sorted(),
+            Format::Fimi => !query.is_sorted() || output.sort.is_none(),
+        };
+        let table_rows = output.rows.unwrap_or(DEFAULT_TABLE_ROWS);
+        let destination = Self { path, format, is_streamed, table_rows };
+        destination.check_file(&flags.files)?;
+        Ok(destination)
+    }
+
+    /// Finds out now, and not after a long run, whether a regular file can and should be written.
+    fn check_file(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let Some(path) = &self.path else { return Ok(()) };
+        // Opening and closing a pipe would end its reader's input.
+        if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+            return Ok(());
+        }
+        if let Ok(target) = path.canonicalize()
+            && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target))
+        {
+            return Err(Failure::Usage(format!("-o {} would replace the input", path.display())));
+        }
+        self.open().map(drop)
+    }
+
+    pub(crate) fn open(&self) -> Result<Output, Failure> {
+        let output = self.path.as_ref().map_or_else(|| Ok(Output::stdout()), Output::create);
+        output.map_err(|error| self.failure(error))
+    }
+
+    /// Opens the output, lets `write` fill it, and puts it in place.
+    pub(crate) fn replace(
+        &self,
+        write: impl FnOnce(&mut Output) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let _span = tracing::info_span!("write").entered();
+        let mut output = self.open()?;
+        write(&mut output).and_then(|()| output.commit()).map_err(|error| self.failure(error))
+    }
+
+    pub(crate) fn write(&self, results: &Results) -> Result<(), Failure> {
+        self.replace(|output| match self.format {
+            Format::Table => {
+                let size =
+                    self.path.is_none().then(|| terminal_size::terminal_size_of(io::stdout()));
+                let width = size.flatten().map(|(width, _)| width.0);
+                basketry::io::write_table(results, self.table_rows, width, output)
+            }
+            format => basketry::io::write(results, format, output),
+        })
+    }
+
+    /// The file that results go to, unless it is standard output.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub(crate) fn failure(&self, error: io::Error) -> Failure {
+        let target = self.path().map_or("standard output".into(), Path::to_string_lossy);
+        Failure::Write { target: target.into_owned(), error }
+    }
+}
+
+fn format_of(path: &Path) -> Result<Format, Failure> {
+    let extension = path.extension().unwrap_or_default();
+    match Format::from_path(path) {
+        Some(format) => Ok(format),
+        None if FOREIGN_EXTENSIONS.iter().any(|name| extension.eq_ignore_ascii_case(name)) => {
+            Err(Failure::Usage(format!(
+                "-o {}: that is not a format basketry writes. Use .csv, .jsonl or .fimi, or give --format",
+                path.display()
+            )))
+        }
+        None => Ok(Format::Csv),
+    }
+}

@@ -1,0 +1,44 @@
+//! The ways in which a run can fail, and the exit status of each.
+
+use std::io;
+use std::process::ExitCode;
+
+use basketry::io::ReadError;
+
+use crate::messages::say;
+
+const BAD_INPUT: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const LIMIT_REACHED: u8 = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Query(#[from] basketry::Error),
+    #[error("cannot write to {target}: {error}")]
+    Write { target: String, error: io::Error },
+    #[error("cannot start the threads ({0}): try fewer with --threads")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+impl Failure {
+    /// Says what went wrong, and gives the exit status.
+    pub(crate) fn report(self) -> ExitCode {
+        let status = match &self {
+            // The reader has all it wants, as with `| head`.
+            Self::Write { error, .. } if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
+            Self::Usage(_) | Self::Query(basketry::Error::Usage(_)) => BAD_USAGE,
+            Self::Read(error) if error.is_usage() => BAD_USAGE,
+            Self::Query(basketry::Error::Limit(_)) => LIMIT_REACHED,
+            Self::Read(_) | Self::Query(_) | Self::Write { .. } | Self::Threads(_) => BAD_INPUT,
+        };
+        say(format_args!("error: {self}"));
+        ExitCode::from(status)
+    }
+}

@@ -1,0 +1,221 @@
+//! The flags, as they are typed. Their defaults and the checks on them belong to the libraries.
+
+use std::path::PathBuf;
+
+use basketry::io::{Format, Layout, ReadOptions};
+use basketry::model::{Fraction, Granularity, Moment};
+use basketry::{Kind, MaxResults, Options, TimeModel};
+use clap::{Args, Parser, Subcommand, value_parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  basketry rules baskets.csv
+  basketry rules sales.csv --id Invoice --item Product --time Date --when periods
+
+Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 a limit was reached.";
+
+const ITEMSET_EXAMPLES: &str = "\
+Examples:
+  basketry itemsets baskets.csv --min-support 1% --min-length 2
+  basketry itemsets baskets.dat --min-count 100 --format count
+  basketry itemsets sales.csv --id Invoice --item Product --time Date --when lifespan";
+
+const RULE_EXAMPLES: &str = "\
+Examples:
+  basketry rules baskets.csv
+  basketry rules baskets.csv --min-support 0.5% --min-confidence 60% -o rules.csv
+  basketry rules sales.csv --id Invoice --item Product --time Date --when periods";
+
+/// Finds what sells together, and when.
+#[derive(Parser)]
+#[command(name = "basketry", version, max_term_width = 100, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) general: General,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Find the sets of items that often occur together
+    #[command(after_help = ITEMSET_EXAMPLES, allow_negative_numbers = true)]
+    #[command(mut_arg("min_confidence", |flag| flag.hide(true)))]
+    Itemsets(Mining),
+    /// Find association rules: what else is in the transactions that hold some items
+    #[command(after_help = RULE_EXAMPLES, allow_negative_numbers = true)]
+    Rules(Mining),
+}
+
+impl Command {
+    pub(crate) fn into_parts(self) -> (Kind, Mining) {
+        match self {
+            Self::Itemsets(mining) => (Kind::Itemsets, mining),
+            Self::Rules(mining) => (Kind::Rules, mining),
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Mining {
+    /// Transactions as CSV or FIMI text, plain or gzip; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub(crate) files: Vec<PathBuf>,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    thresholds: Thresholds,
+    #[command(flatten)]
+    time: Time,
+    #[command(flatten)]
+    pub(crate) output: Output,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input (COL is a column's name, or its number from 1)")]
+struct Input {
+    /// A row is one transaction (baskets) or one item of it (long)
+    #[arg(long)]
+    layout: Option<Layout>,
+    /// The column, or columns, that tell transactions apart
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    id: Vec<String>,
+    /// The column of items
+    #[arg(long, value_name = "COL")]
+    item: Option<String>,
+    /// The column of names to show for the items
+    #[arg(long, value_name = "COL")]
+    label: Option<String>,
+    /// The column of times, or DATE,TIME for two
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    time: Vec<String>,
+    /// day-first, month-first, integer, or a pattern like %d/%m/%Y
+    #[arg(long, value_name = "FORMAT")]
+    time_format: Option<String>,
+    /// The first row is data
+    #[arg(long)]
+    no_header: bool,
+    /// The character between cells, or tab, or space
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<char>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Thresholds (exact and inclusive)")]
+struct Thresholds {
+    /// Least share of transactions, as 0.01 or 1% [default: chosen]
+    #[arg(long, value_name = "SHARE")]
+    min_support: Option<Fraction>,
+    /// Least number of transactions [default: 1; with --when, 30]
+    #[arg(long, value_name = "N")]
+    min_count: Option<u64>,
+    /// Least confidence [default: 0.2]
+    #[arg(long, value_name = "SHARE")]
+    min_confidence: Option<Fraction>,
+    /// Fewest items in a result
+    #[arg(long, value_name = "N")]
+    min_length: Option<usize>,
+    /// Most items in a result
+    #[arg(long, value_name = "N")]
+    max_length: Option<usize>,
+    /// Take an item out of the transactions; repeatable
+    #[arg(long, value_name = "ITEM")]
+    exclude: Vec<String>,
+    /// Fail past this many results, or none [default: 10,000,000]
+    #[arg(long, value_name = "N")]
+    max_results: Option<MaxResults>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Time")]
+struct Time {
+    /// Measure support while all the items were on sale (lifespan), or find the stretches in which
+    /// it is reached (periods)
+    #[arg(long, value_name = "MODEL")]
+    when: Option<TimeModel>,
+    /// minute, hour, day, week, month, or a width for integer times [default: day, or 1]
+    #[arg(long, value_name = "SIZE")]
+    granule: Option<Granularity>,
+    /// Fewest granules in an interval [default: 7 by day, else 1]
+    #[arg(long, value_name = "N")]
+    min_span: Option<u32>,
+    /// Drop results that end before this ISO date or integer time
+    #[arg(long, value_name = "TIME")]
+    active_since: Option<Moment>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct Output {
+    /// Write to a file, whose extension picks the format
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub(crate) path: Option<PathBuf>,
+    /// table, csv, jsonl, fimi or count [default: table on a terminal, else csv]
+    #[arg(long)]
+    pub(crate) format: Option<Format>,
+    /// A column of numbers, greatest first; MEASURE:asc; or none [default: count, lift for rules,
+    /// surprise with --when]
+    #[arg(long, value_name = "MEASURE")]
+    pub(crate) sort: Option<String>,
+    /// How many rows a table shows [default: 20]
+    #[arg(long, value_name = "N")]
+    pub(crate) rows: Option<usize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General", next_display_order = 100)]
+pub(crate) struct General {
+    /// Show no summary and no progress
+    #[arg(short, long, global = true)]
+    pub(crate) quiet: bool,
+    /// Show each phase and the time that it takes
+    #[arg(short, long, global = true)]
+    pub(crate) verbose: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+}
+
+impl Mining {
+    pub(crate) fn read_options(&self) -> ReadOptions {
+        let input = &self.input;
+        ReadOptions {
+            layout: input.layout,
+            id: input.id.clone(),
+            item: input.item.clone(),
+            label: input.label.clone(),
+            time: input.time.clone(),
+            time_format: input.time_format.clone(),
+            needs_time: self.time.when.is_some(),
+            no_header: input.no_header,
+            delimiter: input.delimiter,
+        }
+    }
+
+    pub(crate) fn query_options(&self) -> Options {
+        let Self { thresholds, time, output, .. } = self;
+        Options {
+            min_support: thresholds.min_support,
+            min_count: thresholds.min_count,
+            min_confidence: thresholds.min_confidence,
+            min_length: thresholds.min_length,
+            max_length: thresholds.max_length,
+            exclude: thresholds.exclude.clone(),
+            when: time.when,
+            granule: time.granule,
+            min_span: time.min_span,
+            active_since: time.active_since,
+            sort: output.sort.clone(),
+            max_results: thresholds.max_results,
+        }
+    }
+}
+
+/// A tab is hard to type in a shell, so it has names.
+fn delimiter(text: &str) -> Result<char, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "tab" | "\\t" => Ok('\t'),
+        "space" => Ok(' '),
+        _ => text.parse().map_err(|_| "give one character, or tab, or space"),
+    }
+}
