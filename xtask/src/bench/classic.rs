@@ -21,7 +21,8 @@ const WORKLOADS: [(&str, [u32; 2], &[&str]); 6] = [
     ("T10I4D100K", [100, 2], SPARSE),
     ("BMS-WebView-1", [36, 33], SPARSE),
 ];
-const SPARSE: &[&str] = &["fpgrowth -Ac", "fpgrowth -Ad", "eclat -Ao", "eclat -Aa"];
+// The usual winner comes first, since its time limits the others'.
+const SPARSE: &[&str] = &["eclat -Ao", "eclat -Aa", "fpgrowth -Ac", "fpgrowth -Ad"];
 const DENSE: &[&str] = &["fpgrowth -Ac", "fpgrowth -Ad", "eclat -Ao", "eclat -Aa", "eclat -Ad"];
 
 /// A job to do on each workload, in each program's own words.

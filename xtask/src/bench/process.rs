@@ -2,10 +2,11 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
@@ -36,18 +37,20 @@ impl Invocation {
         words.split_whitespace().fold(self, Self::argument)
     }
 
-    /// Runs the program, and keeps its standard output or sends it to the null device.
-    pub(super) fn measure(&self, keep_stdout: bool) -> Result<Run> {
-        let stdout = tempfile::tempfile()?;
+    /// Runs the program, and keeps its standard output or sends it to the null device. Gives
+    /// `None` if it had to be stopped at `limit`.
+    pub(super) fn measure(&self, keep_stdout: bool, limit: Duration) -> Result<Option<Run>> {
+        let mut stdout = tempfile::tempfile()?;
         let destination = if keep_stdout { stdout.try_clone()?.into() } else { Stdio::null() };
-        let run = self.run(destination, |_| Ok(()))?;
-        Ok(Run { stdout: read_back(stdout)?, ..run })
+        let Some(run) = self.run(destination, limit, |_| Ok(()))? else { return Ok(None) };
+        stdout.rewind()?;
+        Ok(Some(Run { stdout: io::read_to_string(stdout)?, ..run }))
     }
 
     /// Runs the program, and counts the lines of its standard output.
     pub(super) fn count_lines(&self) -> Result<u64> {
         let mut lines = 0;
-        self.run(Stdio::piped(), |child| {
+        self.run(Stdio::piped(), Duration::MAX, |child| {
             let mut pipe =
                 BufReader::with_capacity(1 << 16, child.stdout.take().context("no pipe")?);
             while let bytes @ [_, ..] = pipe.fill_buf()? {
@@ -60,20 +63,39 @@ impl Invocation {
         Ok(lines)
     }
 
-    fn run(&self, stdout: Stdio, attend: impl FnOnce(&mut Child) -> Result<()>) -> Result<Run> {
-        let stderr = tempfile::tempfile()?;
-        let mut command = Command::new(&self.0[0]);
-        command.args(&self.0[1..]).stdin(Stdio::null()).stdout(stdout).stderr(stderr.try_clone()?);
+    fn run(
+        &self,
+        stdout: Stdio,
+        limit: Duration,
+        attend: impl FnOnce(&mut Child) -> Result<()>,
+    ) -> Result<Option<Run>> {
+        // Standard error closes when the program ends, so waiting for it needs no polling.
+        let (stderr, stderr_end) = io::pipe()?;
+        let (sender, messages) = mpsc::channel();
+        thread::spawn(move || sender.send(io::read_to_string(stderr)));
 
         let start = Instant::now();
-        let mut child = command.spawn().with_context(|| format!("cannot run `{self}`"))?;
+        let mut child = Command::new(&self.0[0])
+            .args(&self.0[1..])
+            .stdin(Stdio::null())
+            .stdout(stdout)
+            .stderr(stderr_end)
+            .spawn()
+            .with_context(|| format!("cannot run `{self}`"))?;
         attend(&mut child)?;
+        let stderr = match messages.recv_timeout(limit) {
+            Err(RecvTimeoutError::Timeout) => {
+                child.kill()?;
+                child.wait()?;
+                return Ok(None);
+            }
+            stderr => stderr??,
+        };
         let end = child.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
 
-        let stderr = read_back(stderr)?;
         ensure!(end.status.success(), "`{self}` failed ({}):\n{stderr}", end.status);
-        Ok(Run { seconds, peak_bytes: end.rusage.maxrss, stdout: String::new(), stderr })
+        Ok(Some(Run { seconds, peak_bytes: end.rusage.maxrss, stdout: String::new(), stderr }))
     }
 }
 
@@ -81,9 +103,4 @@ impl fmt::Display for Invocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.join(OsStr::new(" ")).display().fmt(f)
     }
-}
-
-fn read_back(mut file: File) -> io::Result<String> {
-    file.rewind()?;
-    io::read_to_string(file)
 }

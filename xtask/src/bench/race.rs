@@ -1,5 +1,7 @@
 //! One workload, run by basketry and its peers in turn, with their results checked.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail};
 
 use super::process::{Invocation, Run};
@@ -7,7 +9,8 @@ use super::process::{Invocation, Run};
 const ROUNDS: usize = 5;
 /// A program is run again until it has had this many seconds.
 const ENOUGH_SECONDS: f64 = 2.0;
-/// A peer this many times slower than the best cannot win by luck, so it is not run again.
+/// A peer this many times slower than the best cannot win by luck, so it is not run again. One
+/// that is also past [`ENOUGH_SECONDS`] is stopped, and left out: some would take many minutes.
 const OUT_OF_REACH: f64 = 2.0;
 
 pub(super) struct Race {
@@ -56,31 +59,40 @@ impl Race {
         let entrants: Vec<_> = [&self.ours].into_iter().chain(&self.peers).collect();
         let mut runs: Vec<Vec<Run>> = entrants.iter().map(|_| Vec::new()).collect();
         for round in 0..ROUNDS {
-            let best_peer = least_seconds(runs[1..].iter().flatten());
-            for (place, (entrant, runs)) in entrants.iter().zip(&mut runs).enumerate() {
-                let matters = place == 0 || least_seconds(&*runs) < OUT_OF_REACH * best_peer;
-                let spent: f64 = runs.iter().map(|run| run.seconds).sum();
-                if round == 0 || (matters && spent < ENOUGH_SECONDS) {
-                    let keep_stdout = matches!(entrant.answer, Answer::Printed(_));
-                    runs.push(entrant.invocation.measure(keep_stdout)?);
+            for (place, entrant) in entrants.iter().enumerate() {
+                let best_peer = least_seconds(runs[1..].iter().flatten());
+                let reach = if place == 0 { f64::INFINITY } else { OUT_OF_REACH * best_peer };
+                let spent: f64 = runs[place].iter().map(|run| run.seconds).sum();
+                if round == 0 || (least_seconds(&runs[place]) < reach && spent < ENOUGH_SECONDS) {
+                    runs[place].extend(entrant.measure(reach.max(ENOUGH_SECONDS))?);
                 }
             }
         }
 
         let mut answers = Vec::new();
-        for (entrant, runs) in entrants.iter().zip(&runs) {
+        let finished = entrants.iter().zip(&runs).filter(|(_, runs)| !runs.is_empty());
+        for (entrant, runs) in finished.clone() {
             answers.extend(entrant.answers(runs)?.into_iter().map(|n| (n, &entrant.invocation)));
         }
         let &(results, first) = answers.first().context("no program gave a number of results")?;
         if let Some((found, other)) = answers.iter().find(|&&(found, _)| found != results) {
             bail!("RESULTS DIFFER\n{results} from `{first}`\n{found} from `{other}`");
         }
-        let peers = self.peers.iter().zip(&runs[1..]).map(|(peer, runs)| peer.timing(runs));
+        let peers = finished.skip(1).map(|(peer, runs)| peer.timing(runs));
         Ok(Outcome { results, ours: self.ours.timing(&runs[0]), peers: peers.collect() })
     }
 }
 
 impl Entrant {
+    fn measure(&self, limit_seconds: f64) -> Result<Option<Run>> {
+        let limit = Duration::try_from_secs_f64(limit_seconds).unwrap_or(Duration::MAX);
+        let run = self.invocation.measure(matches!(self.answer, Answer::Printed(_)), limit)?;
+        if run.is_none() {
+            eprintln!("Stopped `{}` after {limit:.1?}", self.invocation);
+        }
+        Ok(run)
+    }
+
     /// The number of results, once for each time that it is known.
     fn answers(&self, runs: &[Run]) -> Result<Vec<u64>> {
         let unreadable = || format!("no number of results from `{}`", self.invocation);
@@ -116,6 +128,12 @@ mod tests {
         let entrant = |invocation, answer| Entrant { name: String::new(), invocation, answer };
         let ours = entrant(three_rows, Answer::Lines { header: 1 });
         Race { group: "", name: String::new(), ours, peers: vec![entrant(peer, printed)] }.run()
+    }
+
+    #[test]
+    fn a_program_is_stopped_at_its_limit() {
+        let endless = Invocation::new("sleep").words("1000");
+        assert!(endless.measure(false, Duration::ZERO).unwrap().is_none());
     }
 
     #[test]
