@@ -3,7 +3,9 @@
 
 use std::hint::black_box;
 
-use basketry_kernels::{Isa, Layout, LayoutRule, Needs, Projection, Scratch, Tally, Tuning, count_items};
+use basketry_kernels::{
+    Isa, Layout, LayoutRule, Needs, Projection, Scratch, Tally, Tuning, count_items,
+};
 use basketry_model::{ItemId, Transactions, TransactionsBuilder};
 use criterion::Criterion;
 
@@ -30,7 +32,8 @@ fn main() {
 /// Tallies and projects every column once.
 fn one_level(criterion: &mut Criterion, name: &str, transactions: &Transactions, tuning: Tuning) {
     let (root, columns) = project_all(transactions, tuning);
-    let (mut scratch, mut child, mut kept) = (Scratch::new(tuning, Needs::default()), Projection::default(), Vec::new());
+    let (mut scratch, mut child, mut kept) =
+        (Scratch::new(tuning, Needs::default()), Projection::default(), Vec::new());
     criterion.bench_function(&format!("{name}/{}", tuning.isa.name()), |bench| {
         bench.iter(|| {
             for &tally in &columns {
@@ -52,7 +55,10 @@ fn subset_table(criterion: &mut Criterion, transactions: &Transactions, tuning: 
 }
 
 fn project_all(transactions: &Transactions, tuning: Tuning) -> (Projection, Vec<Tally>) {
-    let columns: Vec<_> = (0..).zip(count_items(transactions)).map(|(column, count)| Tally { column, count }).collect();
+    let columns: Vec<_> = (0..)
+        .zip(count_items(transactions))
+        .map(|(column, count)| Tally { column, count })
+        .collect();
     (Projection::new(transactions, &columns, tuning, Needs::default()), columns)
 }
 

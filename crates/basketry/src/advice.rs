@@ -33,14 +33,14 @@ pub(crate) fn explosion(search: Search<'_>, kind: Kind) -> String {
     let remedies = [shorter, higher_support, higher_count];
     let mut found = remedies.into_iter().filter_map(|remedy| patiently(search, remedy)).peekable();
     lines.push(match found.peek() {
-        Some(_) => "Any one of these fits:".to_owned(),
+        Some(_) => "To stay within the limit, use one of these:".to_owned(),
         None => "Try a lower --max-length together with a higher --min-support.".to_owned(),
     });
     let noun = search.scope.kind.noun();
     lines.extend(
         found.map(|(setting, results)| format!("  {setting} gives {}", counted(results, noun))),
     );
-    lines.push("--max-results none lifts the limit.".to_owned());
+    lines.push("Or lift it with --max-results none.".to_owned());
     lines.join("\n")
 }
 
@@ -48,22 +48,29 @@ fn cause(search: Search<'_>) -> String {
     let lengths = search.scope.data.transactions().iter().map(<[ItemId]>::len);
     let longest = lengths.clone().max().unwrap_or(0);
     let long = lengths.filter(|&length| length >= (longest / 5).max(LONG_TRANSACTION));
-    let total = counted(search.total(), "transaction");
     let Some(shortest) = long.clone().min() else {
         let support = search.thresholds.support;
         let least = match search.scope.dating {
             Some(_) => support.count,
             None => support.least_count(search.total()),
         };
-        return format!("An itemset can pass with only {} of the {total}.", grouped(least));
+        let total = counted(search.total(), "transaction");
+        return format!(
+            "The threshold is low: an itemset can pass with {} of {total}.",
+            grouped(least)
+        );
     };
     let from =
         if shortest < longest { format!("{} to ", grouped(shortest)) } else { String::new() };
+    let which = match long.count() as u64 {
+        all if all == search.total() => "every one holds".to_owned(),
+        1 => format!("one of the {} holds", grouped(search.total())),
+        some => format!("{} of the {} hold", grouped(some), grouped(search.total())),
+    };
     format!(
-        "Long transactions drive this: {from}{} items are in {} of the {total},\n\
-         and each item that enough of them share doubles the number of itemsets.",
+        "Long transactions drive this: {which} {from}{} items.\n\
+         Each item that enough of them share doubles the number of itemsets.",
         grouped(longest),
-        grouped(long.count()),
     )
 }
 

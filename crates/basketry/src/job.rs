@@ -97,6 +97,8 @@ impl<'a> Job<'a> {
         let search = self.search();
         Summary {
             kind: self.scope.kind,
+            transactions: search.total(),
+            items: self.schema.catalog.len(),
             thresholds: summary::thresholds(search, self.support_was_chosen),
             closest: (results == BigUint::ZERO)
                 .then(|| advice::closest(search, &self.schema))

@@ -13,8 +13,10 @@ const TRIAL_ITEMSETS: u64 = 300_000;
 /// Round numbers in one decade, in tenths.
 const DECADE: [u64; 10] = [10, 12, 15, 20, 25, 30, 40, 50, 60, 80];
 /// Percentages from 10. Dense data needs fine steps near the top.
-const PERCENTAGES: [u64; 23] =
-    [10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 93, 95, 97, 99, 100];
+const PERCENTAGES: [u64; 25] = [
+    10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 92, 95, 96, 97, 98, 99,
+    100,
+];
 
 /// The round support that gives hundreds to a few thousand results under the search's other
 /// thresholds, or as near to that as the data allows.

@@ -12,6 +12,8 @@ use crate::search::Search;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Summary {
     pub(crate) kind: Kind,
+    pub(crate) transactions: u64,
+    pub(crate) items: usize,
     pub(crate) thresholds: String,
     pub(crate) results: BigUint,
     pub(crate) closest: Option<String>,
@@ -23,9 +25,11 @@ impl Summary {
         &self.results
     }
 
-    /// The same in words, such as `1,204 rules`.
+    /// The same in words, such as `1,204 rules in 9,835 transactions of 169 items`.
     pub fn found(&self) -> String {
-        counted(&self.results, self.kind.noun())
+        let results = counted(&self.results, self.kind.noun());
+        let transactions = counted(self.transactions, "transaction");
+        format!("{results} in {transactions} of {}", counted(self.items, "item"))
     }
 
     /// Every threshold in force, whether it was given, is a default or was chosen.

@@ -87,7 +87,7 @@ impl Messages {
     /// Says how the input was read. That comes first, since it may explain a later failure.
     pub(crate) fn reading(&self, reading: impl Display) {
         if !self.is_quiet {
-            say(reading);
+            say(format_args!("Input: {reading}"));
         }
     }
 
@@ -101,7 +101,7 @@ impl Messages {
             file.map(|file| format!(", written to {}", file.display())).unwrap_or_default();
         let closest = summary.closest().map(|row| format!("\nClosest: {row}")).unwrap_or_default();
         say(format_args!(
-            "Thresholds: {}\nFound {} in {seconds:.places$} s{written}{closest}",
+            "Thresholds: {}\nFound {} ({seconds:.places$} s){written}{closest}",
             summary.thresholds(),
             summary.found(),
         ));
