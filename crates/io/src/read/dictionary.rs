@@ -5,16 +5,22 @@ use std::hash::BuildHasher;
 use basketry_model::ItemId;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::error::{Excerpt, Problem};
-use super::records::Cell;
+use super::error::{Excerpt, Problem, ReadError};
+use super::records::{Cell, Records};
 
 /// Numbers byte strings from 0, in the order in which they first appear.
 #[derive(Default)]
 pub(super) struct Interner {
     text: Vec<u8>,
     ends: Vec<usize>,
-    numbers: HashTable<u32>,
+    numbers: HashTable<Entry>,
     hasher: DefaultHashBuilder,
+}
+
+/// With the hash at hand, the table grows without reading any text.
+struct Entry {
+    hash: u32,
+    number: u32,
 }
 
 impl Interner {
@@ -30,17 +36,17 @@ impl Interner {
     #[inline]
     pub(super) fn intern(&mut self, key: &[u8]) -> usize {
         let Self { text, ends, numbers, hasher } = self;
-        let hash = hasher.hash_one(key);
-        if let Some(&known) = numbers.find(hash, |&known| piece(text, ends, known as usize) == key)
-        {
-            return known as usize;
+        let hash = hasher.hash_one(key) as u32;
+        let widen = |hash| u64::from(hash) << 32 | u64::from(hash);
+        let is_key = |entry: &Entry| piece(text, ends, entry.number as usize) == key;
+        if let Some(entry) = numbers.find(widen(hash), is_key) {
+            return entry.number as usize;
         }
         let number = ends.len();
         text.extend_from_slice(key);
         ends.push(text.len());
-        numbers.insert_unique(hash, number as u32, |&known| {
-            hasher.hash_one(piece(text, ends, known as usize))
-        });
+        let entry = Entry { hash, number: number as u32 };
+        numbers.insert_unique(widen(hash), entry, |entry| widen(entry.hash));
         number
     }
 }
@@ -55,7 +61,7 @@ pub(super) struct Dictionary {
     spellings: Interner,
     /// For each spelling, the number of its trimmed form.
     items: Vec<ItemId>,
-    /// A cache for short spellings, each of which has just one slot that it can be in.
+    /// A cache for short spellings, each of which can be in its own slot or the one beside it.
     slots: Vec<Slot>,
 }
 
@@ -79,37 +85,56 @@ impl Dictionary {
     /// Beyond this the cache would be no nearer to the processor than the table behind it.
     const MAX_SLOTS: usize = 1 << 16;
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn item(&mut self, cell: Cell<'_>) -> Result<ItemId, Box<Problem>> {
         let Some(packed) = cell.packed() else { return self.look_up(cell.bytes()) };
-        let slot = self.slots[self.slot_of(packed)];
-        if slot.packed == packed { Ok(slot.item) } else { self.admit(cell.bytes(), packed) }
+        cached(&self.slots, packed).map_or_else(|| self.admit(cell.bytes(), packed), Ok)
     }
 
-    #[inline]
-    fn slot_of(&self, packed: u64) -> usize {
-        let hash = packed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
-        ((hash * self.slots.len() as u64) >> 32) as usize
+    /// Overwrites `items` with the item of each cell of `records`.
+    pub(super) fn items(
+        &mut self,
+        records: &Records,
+        items: &mut Vec<ItemId>,
+    ) -> Result<(), ReadError> {
+        items.resize(records.ends.len(), Self::BLANK);
+        let mut done = 0;
+        loop {
+            done += copy_cached(&self.slots, records.cells_from(done), &mut items[done..]);
+            let Some(cell) = records.cells_from(done).next() else { return Ok(()) };
+            items[done] = self.item(cell).map_err(|problem| {
+                let (line, column) = records.place_of(done);
+                problem.on_line(line).in_column(&(column + 1).to_string())
+            })?;
+            done += 1;
+        }
+    }
+
+    /// One more than the greatest number given out.
+    pub(super) fn len(&self) -> usize {
+        self.items.len()
     }
 
     /// A slot stays with the first to claim it, which tends to be the commoner item.
-    #[cold]
     fn admit(&mut self, spelling: &[u8], packed: u64) -> Result<ItemId, Box<Problem>> {
+        let beside = self.slots[slot_of(&self.slots, packed) ^ 1];
+        if beside.packed == packed {
+            return Ok(beside.item);
+        }
         let item = self.look_up(spelling)?;
         if self.items.len() * 16 > self.slots.len() && self.slots.len() < Self::MAX_SLOTS {
             let larger = vec![Slot::default(); self.slots.len() * 4];
-            for slot in std::mem::replace(&mut self.slots, larger) {
-                self.claim(slot);
-            }
+            let smaller = std::mem::replace(&mut self.slots, larger);
+            smaller.into_iter().filter(|slot| slot.packed != 0).for_each(|slot| self.claim(slot));
         }
         self.claim(Slot { packed, item });
         Ok(item)
     }
 
     fn claim(&mut self, slot: Slot) {
-        let place = self.slot_of(slot.packed);
-        if self.slots[place].packed == 0 {
-            self.slots[place] = slot;
+        let place = slot_of(&self.slots, slot.packed);
+        if let Some(&free) = [place, place ^ 1].iter().find(|&&at| self.slots[at].packed == 0) {
+            self.slots[free] = slot;
         }
     }
 
@@ -132,6 +157,31 @@ impl Dictionary {
             (item.index() == number && item != Self::BLANK).then(|| self.spellings.get(number))
         })
     }
+}
+
+/// Writes the items of `cells` up to the first that is not in the cache, and counts them. With
+/// no call in it, the loop keeps everything in registers.
+#[inline(always)]
+fn copy_cached<'a>(
+    slots: &[Slot],
+    cells: impl Iterator<Item = Cell<'a>>,
+    items: &mut [ItemId],
+) -> usize {
+    let copy = |(cell, item): (Cell<'_>, &mut ItemId)| {
+        cached(slots, cell.packed()?).map(|known| *item = known)
+    };
+    cells.zip(items).map_while(copy).count()
+}
+
+#[inline(always)]
+fn cached(slots: &[Slot], packed: u64) -> Option<ItemId> {
+    slots.get(slot_of(slots, packed)).filter(|slot| slot.packed == packed).map(|slot| slot.item)
+}
+
+/// Fibonacci hashing, for a number of slots that is a power of two.
+#[inline(always)]
+fn slot_of(slots: &[Slot], packed: u64) -> usize {
+    (packed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - slots.len().trailing_zeros())) as usize
 }
 
 pub(super) fn utf8(text: &[u8]) -> Result<&str, Problem> {

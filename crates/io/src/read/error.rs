@@ -95,7 +95,7 @@ pub(super) enum Problem {
     NoTransactions(Option<String>),
     #[error("there are more than {0} transactions, which is the limit")]
     TooMany(usize),
-    #[error("the row is longer than the limit of {0} MiB; a quote may have been left open")]
+    #[error("a row is longer than the limit of {0} MiB; a quote may have been left open")]
     LongRow(usize),
     #[error("the quote that opens {0} is not closed at the end of a cell")]
     OpenQuote(Excerpt),

@@ -13,6 +13,8 @@ mod pipeline;
 mod plan;
 mod reading;
 mod records;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::path::PathBuf;
@@ -27,7 +29,7 @@ pub use self::reading::Reading;
 use self::text::TextFile;
 
 /// Small enough that a block and the positions of its cells stay in a core's own cache.
-const BLOCK_SIZE: usize = 64 << 10;
+const BLOCK_SIZE: usize = 60 << 10;
 
 /// A data set, and how it was read.
 #[derive(Clone, Debug)]
@@ -64,9 +66,9 @@ fn read_in_blocks(
     let mut assembly = Assembly::new(options)?;
     let mut reading = Reading::default();
     for path in paths {
-        let file = TextFile::open(path, options)?;
-        let name = file.name().to_owned();
-        let Some(plan) = plan::choose(file.sample(), &name, options)? else { continue };
+        let name = text::name_of(path);
+        let (file, sample) = TextFile::open(path, options).map_err(|why| why.in_file(&name))?;
+        let Some(plan) = plan::choose(sample, &name, options)? else { continue };
         tracing::debug!(file = name, dialect = %file.dialect(), %plan, "reading");
         reading.add_file(format!("{}, {plan}", file.dialect()), plan.title_rows);
         assembly.add(file.into_blocks(plan.lines_before_data, block_size), &plan.shape)?;

@@ -12,6 +12,9 @@ use rayon::prelude::*;
 use super::error::{Origin, ReadError};
 use super::records::Records;
 
+/// With more digests than this waiting to be appended, workers make no others.
+const MAX_WAITING: usize = 256;
+
 /// A file that yields batches of records. Errors give lines within the batch.
 pub(super) trait Source: Send {
     /// Where its first batch begins.
@@ -66,10 +69,9 @@ pub(super) fn run<A: Assembler>(
 ) -> Result<(), ReadError> {
     let (decode, is_small) = (source.decoder(), source.is_small());
     let file = source.origin().file.to_owned();
+    let origin = Origin { file: &file, line: source.origin().line };
     let queue = Mutex::new(Queue {
-        assembler,
-        columns,
-        origin: Origin { file: &file, line: source.origin().line },
+        appender: Some(Appender { assembler, columns, origin }),
         next: 0,
         waiting: BTreeMap::new(),
         spare: Vec::new(),
@@ -93,11 +95,11 @@ pub(super) fn run<A: Assembler>(
                 Err(error) => Err(error),
             };
             let done = outcome.map(|()| Done { worker: number, lines: records.lines, digest });
-            let failed = done.is_err();
-            let mut queue = lock(&queue);
-            digest = queue.hand_in(turn, done);
-            if failed || queue.error.is_some() {
-                stop.store(true, Ordering::Relaxed);
+            stop.fetch_or(done.is_err(), Ordering::Relaxed);
+            let Some(spare) = hand_in(&queue, turn, done) else { break };
+            digest = spare;
+            while lock(&queue).is_crowded() {
+                std::thread::yield_now();
             }
         }
     };
@@ -128,33 +130,62 @@ struct Done<D> {
 
 /// Digests that wait for those before them.
 struct Queue<'a, A: Assembler> {
-    assembler: &'a mut A,
-    columns: &'a A::Columns,
-    /// Where the batch whose turn is `next` begins.
-    origin: Origin<'a>,
+    /// Absent while some worker is appending.
+    appender: Option<Appender<'a, A>>,
     next: u64,
     waiting: BTreeMap<u64, Result<Done<A::Digest>, ReadError>>,
     spare: Vec<A::Digest>,
     error: Option<ReadError>,
 }
 
-impl<A: Assembler> Queue<'_, A> {
-    /// Appends every digest whose turn has come, and gives one back for reuse.
-    fn hand_in(&mut self, turn: u64, done: Result<Done<A::Digest>, ReadError>) -> A::Digest {
-        self.waiting.insert(turn, done);
-        while let Some(done) = self.waiting.remove(&self.next) {
-            if let Err(error) = done.and_then(|done| self.append(done)) {
-                self.error = Some(error.in_batch(self.origin));
+struct Appender<'a, A: Assembler> {
+    assembler: &'a mut A,
+    columns: &'a A::Columns,
+    /// Where the next batch begins.
+    origin: Origin<'a>,
+}
+
+/// Appends every digest whose turn has come, and gives one back for reuse unless the run has
+/// failed. Appending can be slow, so a worker that finds another at it leaves the job to that one.
+fn hand_in<A: Assembler>(
+    shared: &Mutex<Queue<'_, A>>,
+    turn: u64,
+    done: Result<Done<A::Digest>, ReadError>,
+) -> Option<A::Digest> {
+    let mut queue = lock(shared);
+    queue.waiting.insert(turn, done);
+    if let Some(mut appender) = queue.appender.take() {
+        while let Some(done) = queue.take_next() {
+            drop(queue);
+            let appended = done.and_then(|done| appender.append(done));
+            queue = lock(shared);
+            match appended {
+                Ok(digest) => queue.spare.push(digest),
+                Err(error) => {
+                    queue.error = Some(error.in_batch(appender.origin));
+                    return None;
+                }
             }
         }
-        self.spare.pop().unwrap_or_default()
+        queue.appender = Some(appender);
+    }
+    queue.error.is_none().then(|| queue.spare.pop().unwrap_or_default())
+}
+
+impl<A: Assembler> Queue<'_, A> {
+    fn is_crowded(&self) -> bool {
+        self.waiting.len() > MAX_WAITING && self.error.is_none()
     }
 
-    fn append(&mut self, done: Done<A::Digest>) -> Result<(), ReadError> {
+    fn take_next(&mut self) -> Option<Result<Done<A::Digest>, ReadError>> {
+        self.waiting.remove(&self.next).inspect(|_| self.next += 1)
+    }
+}
+
+impl<A: Assembler> Appender<'_, A> {
+    fn append(&mut self, done: Done<A::Digest>) -> Result<A::Digest, ReadError> {
         self.assembler.append(done.worker, self.columns, &done.digest, self.origin)?;
         self.origin.line += u64::from(done.lines);
-        self.next += 1;
-        self.spare.push(done.digest);
-        Ok(())
+        Ok(done.digest)
     }
 }

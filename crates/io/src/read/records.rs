@@ -35,6 +35,25 @@ impl Records {
         self.rows.push(RowEnd { cells: cells as u32, lines: self.lines });
     }
 
+    /// The cells of all rows as if they were one row, from the cell numbered `first` on.
+    #[inline]
+    pub(super) fn cells_from(&self, first: usize) -> impl Iterator<Item = Cell<'_>> {
+        let cells = first..self.ends.len;
+        let (starts, ends) = (&self.starts.values[cells.clone()], &self.ends.values[cells]);
+        Record { text: &self.text, starts, ends, lines: 0..self.lines }.cells()
+    }
+
+    /// For each row, the number of cells up to its end.
+    pub(super) fn row_ends(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().map(|end| end.cells as usize)
+    }
+
+    /// The line and the column of the cell with this number.
+    pub(super) fn place_of(&self, cell: usize) -> (u32, usize) {
+        let before = self.rows.iter().rfind(|end| end.cells as usize <= cell);
+        before.map_or((0, cell), |end| (end.lines, cell - end.cells as usize))
+    }
+
     /// Every row, blank ones too.
     #[inline]
     pub(super) fn rows(&self) -> impl Iterator<Item = Record<'_>> {

@@ -1,6 +1,7 @@
 //! The items of a data set while each worker still has numbers of its own for them.
 
 use std::borrow::Cow;
+use std::mem::replace;
 
 use basketry_model::{Catalog, ItemId};
 use rayon::prelude::*;
@@ -50,6 +51,53 @@ impl Occurrences {
             stretches.into_iter().for_each(renumber);
         }
         self.items
+    }
+}
+
+/// Drops repeated items from one transaction after another, by stamping each item with the last
+/// transaction that held it.
+#[derive(Default)]
+pub(super) struct Sieve {
+    stamps: Vec<u32>,
+    stamp: u32,
+}
+
+impl Sieve {
+    /// Closes up `items`, whose transactions end at `ends`, and moves the ends to match. Each
+    /// transaction keeps the first of each item, and none of `unwanted`.
+    pub(super) fn sift(
+        &mut self,
+        items: &mut Vec<ItemId>,
+        ends: &mut [usize],
+        distinct_items: usize,
+        unwanted: Option<ItemId>,
+    ) {
+        if self.stamp as usize + ends.len() > u32::MAX as usize {
+            *self = Self::default();
+        }
+        self.stamps.resize(distinct_items, 0);
+        let (stamps, all) = (self.stamps.as_mut_slice(), items.as_mut_slice());
+        let (mut start, mut kept, mut stamp) = (0, 0, self.stamp);
+        for end in ends {
+            stamp += 1;
+            if let Some(item) = unwanted {
+                stamps[item.index()] = stamp;
+            }
+            let mut is_new = |item: ItemId| replace(&mut stamps[item.index()], stamp) != stamp;
+            // Until something is dropped, nothing has to move.
+            if kept == start {
+                kept += all[start..*end].iter().take_while(|&&item| is_new(item)).count();
+                start = kept;
+            }
+            for position in start..*end {
+                let item = all[position];
+                all[kept] = item;
+                kept += usize::from(is_new(item));
+            }
+            start = replace(end, kept);
+        }
+        self.stamp = stamp;
+        items.truncate(kept);
     }
 }
 

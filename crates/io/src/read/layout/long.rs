@@ -8,7 +8,7 @@ use std::ops::Range;
 use basketry_model::{Dataset, ItemId, Transactions};
 
 use super::check_count;
-use super::items::{Numbering, Occurrences};
+use super::items::{Numbering, Occurrences, Sieve};
 use super::labels::{self, LabelCounts};
 use crate::read::dates::{Stamp, TimeColumn, TimeFormat};
 use crate::read::dictionary::{Dictionary, Interner};
@@ -207,8 +207,9 @@ impl Long {
         if self.has_labels {
             numbering = labels::relabel(numbering, workers.iter().map(|worker| &worker.labels));
         }
-        let (bounds, items) = gather(self.items.renumber(&numbering), self.runs, count);
-        let transactions = without_repeats(bounds, items, numbering.catalog.len());
+        let (mut bounds, mut items) = gather(self.items.renumber(&numbering), self.runs, count);
+        Sieve::default().sift(&mut items, &mut bounds, numbering.catalog.len(), None);
+        let transactions = Transactions::from_parts(bounds, items, numbering.catalog.len());
         let dataset = Dataset::new(numbering.catalog, transactions);
         let Some((times, format)) = times else { return Ok(dataset) };
         reading.time_format = Some(format);
@@ -238,24 +239,4 @@ fn gather(items: Vec<ItemId>, runs: Vec<(u32, u32)>, count: usize) -> (Vec<usize
         *place += run.len();
     }
     (bounds, gathered)
-}
-
-/// Keeps the first of each item in each transaction, in place.
-fn without_repeats(
-    mut bounds: Vec<usize>,
-    mut items: Vec<ItemId>,
-    distinct: usize,
-) -> Transactions {
-    let mut last_seen = vec![0; distinct];
-    let (mut start, mut kept) = (0, 0);
-    for (stamp, bound) in (1u32..).zip(&mut bounds[1..]) {
-        for position in start..*bound {
-            let item = items[position];
-            items[kept] = item;
-            kept += usize::from(std::mem::replace(&mut last_seen[item.index()], stamp) != stamp);
-        }
-        start = std::mem::replace(bound, kept);
-    }
-    items.truncate(kept);
-    Transactions::from_parts(bounds, items, distinct)
 }

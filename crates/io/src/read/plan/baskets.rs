@@ -5,16 +5,20 @@ use hashbrown::{HashMap, HashSet};
 use super::sample::{Sample, SampleRow, is_number};
 use crate::read::dates::is_date;
 
+const KEYED: &str = "the first column looks like ids or dates, not items";
+
 /// Why the rows might not be baskets, unless they plainly are.
 pub(super) fn doubt(sample: &Sample) -> Option<&'static str> {
     if sample.is_fimi {
         None
     } else if sample.is_words {
-        is_long_in_words(sample).then_some("the first column looks like the ids of a long file")
+        // Numbers between blanks are FIMI, whose first items may well count up.
+        let is_numbers = sample.rows.iter().flat_map(SampleRow::values).all(is_number);
+        (is_long_in_words(sample) || (!is_numbers && has_row_keys(&sample.rows))).then_some(KEYED)
     } else if !is_ragged(sample) {
         Some("the rows are alike in length, so this may be a table, a long file or baskets")
     } else {
-        has_row_keys(&sample.rows).then_some("the first column looks like ids or dates, not items")
+        has_row_keys(&sample.rows).then_some(KEYED)
     }
 }
 
@@ -77,5 +81,6 @@ fn has_row_keys(rows: &[SampleRow]) -> bool {
         .windows(2)
         .all(|pair| serial(pair[0]).is_some_and(|number| number.checked_add(1) == serial(pair[1])));
     let others_are_words = others().filter(|value| has_digit(value)).count() * 2 < others().count();
-    others_are_words || (counts_up && keys.len() >= 10) || keys.iter().all(|key| is_date(key))
+    let is_serial = counts_up && keys.len() >= 10;
+    others_are_words || is_serial || keys.iter().all(|key| is_date(key))
 }

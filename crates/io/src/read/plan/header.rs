@@ -42,7 +42,8 @@ pub(super) struct Header<'a> {
 impl<'a> Header<'a> {
     /// The header of a sample that has rows.
     pub(super) fn find(sample: &'a Sample, options: &ReadOptions) -> Self {
-        let title_rows = sample.row_with_columns(options).unwrap_or_else(|| titles(sample));
+        let title_rows =
+            sample.row_with_columns(options).unwrap_or_else(|| titles(sample, options));
         let first = &sample.rows[title_rows];
         let (names, data, lines_before_data) = if options.no_header {
             let names = (1..=first.cells.len()).map(|number| format!("c{number}")).collect();
@@ -142,15 +143,14 @@ impl<'a> Header<'a> {
 }
 
 /// The rows at the top that are much emptier than the table below, and do not begin like data.
-fn titles(sample: &Sample) -> usize {
+fn titles(sample: &Sample, options: &ReadOptions) -> usize {
     let (width, _) = sample.commonest(|row| row.cells.len());
     let is_title = |row: &SampleRow| {
         let values = row.values().count();
-        let is_sparse = if row.cells.len() == width {
-            values * 2 <= width && row.cells[values..].iter().all(String::is_empty)
-        } else {
-            values * 2 <= width
-        };
+        // With no header to follow it, a row of the table's width is likelier to be data.
+        let is_padded = row.cells.len() == width;
+        let most = if is_padded && options.no_header { 1 } else { width / 2 };
+        let is_sparse = values <= most && !(is_padded && row.cell(0).is_empty());
         is_sparse && !is_number(row.cell(0)) && !is_date(row.cell(0))
     };
     let names_both =

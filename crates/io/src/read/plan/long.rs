@@ -115,15 +115,13 @@ fn holds_lists(header: &Header<'_>, id: usize, item: usize) -> bool {
 /// Whether columns given by number were given for a file whose first row is no header.
 fn is_data(header: &Header<'_>, options: &ReadOptions, id: usize, item: usize) -> bool {
     let by_number = |name: &String| is_number(name);
-    let recurs = |column: usize| {
-        let same = |row: &super::SampleRow| row.cell(column) == header.names[column];
-        header.data.iter().any(|row| same(row) && row.cells != header.names)
-    };
+    let recurs = |column| header.data.iter().any(|row| row.cell(column) == header.names[column]);
     // A data frame whose columns have no names is saved with 0, 1, 2… for a header.
     let counts_up = header.names.iter().zip(0..).all(|(name, place)| name.parse() == Ok(place));
     options.id.first().is_some_and(by_number)
         && options.item.as_ref().is_some_and(by_number)
         && !counts_up
+        && !header.names_id_and_item()
         && (is_number(&header.names[id]) || recurs(id) || recurs(item))
 }
 

@@ -13,11 +13,11 @@ use flate2::read::MultiGzDecoder;
 
 pub(super) use self::blocks::Blocks;
 use super::ReadOptions;
-use super::error::{Problem, ReadError};
+use super::error::Problem;
 use super::plan::Sample;
 
 /// How much of a file is looked at to decide how to read it.
-const HEAD_SIZE: usize = 64 << 10;
+const HEAD_SIZE: usize = 32 << 10;
 const GZIP_MARK: &[u8] = b"\x1F\x8B";
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -30,44 +30,33 @@ pub(super) struct TextFile {
     /// What follows the head, if anything does.
     rest: Option<Stream>,
     dialect: Dialect,
-    extension: Extension,
     /// The bytes on disk, where those are the text itself, or else 0.
     size: u64,
 }
 
 impl TextFile {
-    pub(super) fn open(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
-        let name = name_of(path);
-        let (mut stream, size) = open_stream(path).map_err(|e| Problem::Io(e).in_file(&name))?;
-        let mut head = Vec::new();
-        let mut more = true;
-        while more && head.len() <= blocks::MAX_ROW && !has_a_row(&head) {
-            let (filled, wanted) = (head.len(), head.len().max(HEAD_SIZE));
-            more = blocks::fill(&mut stream, &mut head, filled, wanted)
-                .map_err(|error| Problem::Io(error).in_file(&name))?;
-            sniff::refuse_other_formats(&head).map_err(|problem| problem.in_file(&name))?;
+    /// Opens a file, and gives its first rows.
+    pub(super) fn open(path: &Path, options: &ReadOptions) -> Result<(Self, Sample), Problem> {
+        let (stream, size) = open_stream(path).map_err(Problem::Io)?;
+        let (mut head, mut rest) = (Vec::new(), Some(stream));
+        while !has_a_line(&head) && read_more(&mut head, &mut rest)? {
+            sniff::refuse_other_formats(&head)?;
         }
         if head.starts_with(UTF8_MARK) {
             head.drain(..UTF8_MARK.len());
         }
         let extension = Extension::of(path);
-        let dialect = sniff::dialect(&mut head, more, extension, options)
-            .map_err(|problem| problem.in_file(&name))?;
-        Ok(Self { name, head, rest: more.then_some(stream), dialect, extension, size })
-    }
-
-    pub(super) fn name(&self) -> &str {
-        &self.name
+        let dialect = sniff::dialect(&mut head, rest.is_some(), extension, options)?;
+        let mut sample = sniff::sample(&head, rest.is_some(), dialect);
+        while sample.rows.is_empty() && read_more(&mut head, &mut rest)? {
+            sample = sniff::sample(&head, rest.is_some(), dialect);
+        }
+        sample.is_fimi = sample.is_words && extension == Extension::Dat;
+        Ok((Self { name: name_of(path), head, rest, dialect, size }, sample))
     }
 
     pub(super) fn dialect(&self) -> Dialect {
         self.dialect
-    }
-
-    /// Its first rows.
-    pub(super) fn sample(&self) -> Sample {
-        let sample = sniff::sample(&self.head, self.rest.is_some(), self.dialect);
-        Sample { is_fimi: sample.is_words && self.extension == Extension::Dat, ..sample }
     }
 
     /// All of the file after its first `lines` lines.
@@ -99,8 +88,20 @@ fn open_stream(path: &Path) -> io::Result<(Stream, u64)> {
     Ok(if is_gzip { (Box::new(MultiGzDecoder::new(stream)), 0) } else { (Box::new(stream), size) })
 }
 
+/// Doubles `head` from the `rest` of its file, unless there is none.
+fn read_more(head: &mut Vec<u8>, rest: &mut Option<Stream>) -> Result<bool, Problem> {
+    let Some(mut stream) = rest.take() else { return Ok(false) };
+    let filled = head.len();
+    if filled >= blocks::MAX_ROW {
+        return Err(Problem::LongRow(blocks::MAX_ROW >> 20));
+    }
+    let more = blocks::fill(&mut stream, head, filled, filled.max(HEAD_SIZE));
+    *rest = more.map_err(Problem::Io)?.then_some(stream);
+    Ok(true)
+}
+
 /// Whether `text` has a whole line that is not blank.
-fn has_a_row(text: &[u8]) -> bool {
+fn has_a_line(text: &[u8]) -> bool {
     memchr::memchr2(b'\n', b'\r', text.trim_ascii_start()).is_some()
 }
 

@@ -1,0 +1,116 @@
+//! Files with a basket in each row, and files that only look like them.
+
+use std::io::Write;
+
+use flate2::write::GzEncoder;
+
+use super::*;
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn fimi_words_are_any_text_between_any_blanks() {
+    let text = "  007 7\t7  thé \r\n\r\n \na,b 12\"\n7";
+    assert_eq!(shown(load("a.dat", text, &no_options())), "007+7+thé / a,b+12\" / 7");
+    for name in ["a", "a.txt", "a.csv"] {
+        assert_eq!(shown(load(name, "1 2\t3\n1 2 4\n", &no_options())), "1+2+3 / 1+2+4");
+    }
+}
+
+#[test]
+fn ragged_rows_are_baskets_however_they_were_saved() {
+    for text in [
+        "rye bread,jam,tea\njam\ntea,rye bread\n",
+        "\u{FEFF}rye bread;jam;tea\r\njam\r\n\r\ntea;rye bread",
+        "rye bread\tjam\ttea\rjam\rtea\trye bread\r",
+        "sep=|\nrye bread|jam|tea\njam\ntea|rye bread\n",
+        "rye bread,jam,tea\njam,,\n,,\ntea,rye bread,\n",
+        "\"rye bread\", \"jam\" ,tea\u{A0}, tea\n jam\ntea,\" rye bread\"\n",
+    ] {
+        let baskets = shown(load("a.csv", text, &no_options()));
+        assert_eq!(baskets, "rye bread+jam+tea / jam / tea+rye bread", "{text:?}");
+    }
+}
+
+#[test]
+fn quotes_count_only_around_a_whole_cell() {
+    let text = "12\" pizza,\"Big\" box\n\"a,\"\"b\"\"\nc\",7\" pan\n";
+    let baskets = shown(load("a.csv", text, &as_baskets()));
+    assert_eq!(baskets, "12\" pizza+\"Big\" box / a,\"b\"\nc+7\" pan");
+    for text in ["a,b\nc,\"d\ne,f\n", "a,b\nc,\"d\ne,7\" pan\n"] {
+        assert_refused(load("a.csv", text, &no_options()), Blame::Input, "line 2: the quote");
+    }
+}
+
+#[test]
+fn what_may_be_a_table_or_a_long_file_is_not_read_as_baskets() {
+    let quest: String = (0..30).map(|row| format!("{} {}\n", row / 3, row % 7)).collect();
+    for text in [
+        "member,product\n1,tea\n1,jam\n2,tea\n",
+        "member,product\n1,tea\n1,jam,x\n2,tea\n",
+        "sky,wind,play\nsunny,,no\nrainy,high,\nsunny,low,yes\n",
+        "1,tea,jam\n2,tea\n3,jam,tea,rye\n",
+        "T1,tea,jam\nT2,tea\nT3,jam,tea,rye\n",
+        "2024-01-01,tea,jam\n2024-01-01,tea\n2024-01-02,jam,tea,rye\n",
+        "T1 tea jam\nT2 tea\nT3 jam tea rye\n",
+        &quest,
+    ] {
+        assert_refused(load("a.txt", text, &no_options()), Blame::Usage, "--layout baskets");
+        assert!(load("a.txt", text, &as_baskets()).is_ok());
+    }
+    assert_refused(load("a.csv", "rye bread\ntea\n", &no_options()), Blame::Usage, "--delimiter");
+}
+
+#[test]
+fn the_first_row_may_be_very_long_or_very_far_down() {
+    let far = format!("{}a,b\nc\n", ",,\n".repeat(50_000));
+    assert_eq!(shown(load("a.csv", far, &no_options())), "a+b / c");
+    let long = format!("a,\"{}b\"\nc\n", " \n".repeat(50_000));
+    assert_eq!(shown(load("a.csv", long, &as_baskets())), "a+b / c");
+}
+
+#[test]
+fn gzip_is_known_by_content_and_must_be_whole() {
+    let joined = [gzip("1 2\n"), gzip("2 3 4\n")].concat();
+    assert_eq!(shown(load("a.dat", &joined, &no_options())), "1+2 / 2+3+4");
+    let cut = &joined[..joined.len() - 3];
+    assert_refused(load("a.dat", cut, &no_options()), Blame::Input, "a.dat: ");
+}
+
+#[test]
+fn several_files_are_one_data_set_of_one_layout() {
+    let (_folder, paths) =
+        save(&[("a.dat", b"1 2"), ("b.dat", b""), ("c.dat", b"3 1"), ("d.csv", b"tid,item\n1,x")]);
+    assert_eq!(shown(read(&paths[..3], &no_options())), "1+2 / 3+1");
+    assert_refused(read(&paths, &no_options()), Blame::Usage, "d.csv: its layout");
+}
+
+#[test]
+fn bad_input_is_named_and_placed() {
+    for (bytes, mention) in [
+        (&b"a b\n\nc th\xE9 d\n"[..], "a.dat, line 3, column 2: \"th\u{FFFD}\" is not UTF-8"),
+        (b"\xFF\xFEa\0", "UTF-16"),
+        (b"PK\x03\x04\0", "not text"),
+        (b"% weather\n@RELATION x\n", "ARFF"),
+        (b" \n\n", "a.dat: there are no transactions"),
+    ] {
+        assert_refused(load("a.dat", bytes, &no_options()), Blame::Input, mention);
+    }
+    assert_refused(read(&["absent.dat".into()], &no_options()), Blame::Input, "absent.dat: ");
+}
+
+#[test]
+fn settings_that_mean_nothing_are_refused() {
+    for (options, mention) in [
+        (ReadOptions { label: Some("x".into()), ..as_baskets() }, "--label"),
+        (ReadOptions { needs_time: true, ..no_options() }, "--time"),
+        (ReadOptions { time_format: Some("%Y".into()), ..no_options() }, "--time-format"),
+        (ReadOptions { delimiter: Some('é'), ..no_options() }, "--delimiter"),
+    ] {
+        assert_refused(load("a.dat", "1 2\n", &options), Blame::Usage, mention);
+    }
+}
