@@ -22,6 +22,31 @@ pub(super) fn doubt(sample: &Sample) -> Option<&'static str> {
     }
 }
 
+/// The rows of titles at the top. Since a basket may hold just one item, a title must be a
+/// comment, or text above the file's one blank line, and have no item of the rows below.
+pub(super) fn titles(sample: &Sample) -> usize {
+    let rows = &sample.rows;
+    let is_comment = |row: &&SampleRow| row.cell(0).split(' ').next() == Some("#");
+    let gaps: Vec<_> =
+        (1..rows.len()).filter(|&row| rows[row - 1].lines.end < rows[row].lines.start).collect();
+    let is_phrase = |row: &SampleRow| match row.values().count() {
+        1 => row.cell(0).contains(' '),
+        _ => sample.is_words && !is_number(row.cell(0)),
+    };
+    let count = match gaps[..] {
+        [gap] if rows[..gap].iter().all(|row| is_comment(&row) || is_phrase(row)) => gap,
+        _ => rows.iter().take_while(is_comment).count(),
+    };
+    let (titles, data) = rows.split_at(count);
+    let items = || data.iter().flat_map(SampleRow::values);
+    let is_title = |row: &SampleRow| {
+        // Among words, only numbers set the data apart from a phrase.
+        (is_comment(&row) || !sample.is_words || items().all(is_number))
+            && items().all(|item| item != row.cell(0))
+    };
+    if data.len() >= count * 10 && titles.iter().all(is_title) { count } else { 0 }
+}
+
 /// Whether a few columns begin with ids that rise and repeat.
 fn is_long_in_words(sample: &Sample) -> bool {
     let (width, rows) = sample.commonest(|row| row.cells.len());

@@ -62,7 +62,9 @@ fn plan(sample: &Sample, options: &ReadOptions) -> Result<Plan, Problem> {
     if options.needs_time {
         return Err(Problem::NoTimes);
     }
-    Ok(Plan { shape: Shape::Baskets, title_rows: 0, lines_before_data: 0 })
+    let title_rows = baskets::titles(sample);
+    let lines_before_data = sample.rows[title_rows].lines.start;
+    Ok(Plan { shape: Shape::Baskets, title_rows, lines_before_data })
 }
 
 impl fmt::Display for Plan {

@@ -37,6 +37,22 @@ fn ragged_rows_are_baskets_however_they_were_saved() {
 }
 
 #[test]
+fn a_title_is_told_from_a_basket_of_one_item() {
+    for (top, rows, transactions) in [
+        ("Sales in May\n\n", "rye bread,jam\njam\n", 20),
+        ("# Saved today\n", "rye bread,jam\njam\n", 20),
+        ("Sales in May\n\n", "1 2\n2\n", 20),
+        ("rye bread\n\n", "rye bread,jam\njam\n", 21),
+        ("green tea\n", "rye bread,jam\njam\n", 21),
+        ("a b\n\n", "c d\nd\n", 21),
+    ] {
+        let loaded = load("a", top.to_owned() + &rows.repeat(10), &no_options()).unwrap();
+        assert_eq!(loaded.dataset.transactions().len(), transactions, "{top:?}");
+        assert_eq!(loaded.reading.to_string().contains("1 row of titles"), transactions == 20);
+    }
+}
+
+#[test]
 fn quotes_count_only_around_a_whole_cell() {
     let text = "12\" pizza,\"Big\" box\n\"a,\"\"b\"\"\nc\",7\" pan\n";
     let baskets = shown(load("a.csv", text, &as_baskets()));
