@@ -59,13 +59,12 @@ pub(crate) fn supports(total: u64) -> Vec<Fraction> {
     small.chain(PERCENTAGES.map(|percent| Fraction::decimal(percent, 2))).collect()
 }
 
-/// Round counts, ascending, from 1 up to `total`.
+/// Round counts, ascending, from 1 up to `total`: the same supports, cut to two digits.
 pub(crate) fn counts(total: u64) -> Vec<u64> {
-    let decades = (0..=total.max(1).ilog10()).map(|power| 10u64.pow(power));
-    let mut counts: Vec<_> =
-        decades.flat_map(|scale| DECADE.map(|tenths| tenths * scale / 10)).collect();
+    let round = |count: u64| count - count % 10u64.pow(count.ilog10().saturating_sub(1));
+    let shares = supports(total).into_iter();
+    let mut counts: Vec<_> = shares.map(|share| round(share.least_count(total).max(1))).collect();
     counts.dedup();
-    counts.retain(|&count| count <= total);
     counts
 }
 

@@ -13,6 +13,9 @@ use crate::{Kind, MaxResults, TimeModel};
 /// found to be within the limit, so that an explosion costs little memory.
 pub(crate) const TRUSTED_BYTES: u64 = 128 << 20;
 
+/// The most itemsets below `--min-length` that are worth mining to save counting sides again.
+const MOST_SHORT_ITEMSETS: u64 = 1_000_000;
+
 /// What a job looks for and where: the part that trial runs leave as it is.
 #[derive(Debug)]
 pub(crate) struct Scope<'a> {
@@ -69,11 +72,11 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     /// Does all that comes before the first result.
     pub(crate) fn source(self) -> Result<Source<'a>, Halt> {
-        let itemsets = match self.scope.kind {
+        let basis = match self.scope.kind {
             Kind::Itemsets => None,
-            Kind::Rules => Some(self.itemsets_for_rules()?),
+            Kind::Rules => Some(self.basis()?),
         };
-        Ok(Source { search: self, itemsets })
+        Ok(Source { search: self, basis })
     }
 
     /// The same search with other thresholds.
@@ -92,35 +95,42 @@ impl<'a> Search<'a> {
         self.scope.data.transactions().len() as u64
     }
 
-    /// Whether the itemsets behind the rules include every side of a rule, with its count.
-    fn sides_are_mined(self) -> bool {
-        self.scope.dating.is_none() && self.thresholds.lengths.min() <= 2
-    }
+    fn basis(self) -> Result<Basis, Halt> {
+        let has_sides = self.can_mine_sides();
+        let Thresholds { lengths, .. } = self.thresholds;
+        let min = if has_sides { 1 } else { lengths.min() };
+        let basis = |itemsets| Basis { itemsets, has_sides };
 
-    fn itemsets_for_rules(self) -> Result<Rows, Halt> {
-        let miner = self.miner_for_rules();
-        if let Some(itemsets) = miner.hold(miner.trusted_bytes())? {
-            return Ok(itemsets);
+        let all = self.itemsets(min, lengths.max(), self.itemset_limit);
+        if let Some(itemsets) = all.hold(all.trusted_bytes())? {
+            return Ok(basis(itemsets));
         }
         // So many itemsets are likely to make too many rules. The short ones can prove that
         // without the memory for them all.
-        let lengths = self.thresholds.lengths;
-        for max in (lengths.min()..lengths.max()).filter(|_| self.limit < u64::MAX) {
-            let search = self.up_to_length(max);
-            match search.miner_for_rules().hold(self.trusted_bytes)? {
-                None => break,
-                itemsets => Source { search, itemsets }.count()?,
-            };
+        if self.limit != MaxResults::NONE.0 {
+            for max in lengths.min()..lengths.max() {
+                let short = self.itemsets(min, max, self.itemset_limit).hold(self.trusted_bytes)?;
+                let Some(short) = short else { break };
+                Source { search: self, basis: Some(basis(short)) }.count()?;
+            }
         }
-        miner.hold_all()
+        all.hold_all().map(basis)
     }
 
-    fn miner_for_rules(self) -> Source<'a> {
-        let mut search = Self { limit: self.itemset_limit, ..self };
-        if self.sides_are_mined() {
-            search.thresholds.lengths = Lengths::new(None, Some(self.thresholds.lengths.max()));
-        }
-        Source { search, itemsets: None }
+    /// Whether every side of a rule can be mined along with the itemsets, at little cost. A
+    /// side's count within a period is never mined.
+    fn can_mine_sides(self) -> bool {
+        let shorter = self.thresholds.lengths.min() - 1;
+        let few = MOST_SHORT_ITEMSETS.min(self.itemset_limit / 10);
+        self.scope.dating.is_none()
+            && (shorter < 2 || self.itemsets(1, shorter, few).count().is_ok())
+    }
+
+    /// The itemsets of these lengths, whatever the kind of the search.
+    fn itemsets(self, min: usize, max: usize, limit: u64) -> Source<'a> {
+        let search =
+            Self { limit, ..self }.with(|it| it.lengths = Lengths::new(Some(min), Some(max)));
+        Source { search, basis: None }
     }
 
     fn task(self) -> Task<'a> {
@@ -148,22 +158,33 @@ impl<'a> Search<'a> {
 /// Produces a search's results, as often as it is asked.
 pub(crate) struct Source<'a> {
     search: Search<'a>,
-    /// What rules are made from. Without them, the results are the miner's own.
-    itemsets: Option<Rows>,
+    /// Without it, the results are the miner's own.
+    basis: Option<Basis>,
+}
+
+/// What rules are made from.
+struct Basis {
+    itemsets: Rows,
+    /// Whether the itemsets include every side of a rule, with its count.
+    has_sides: bool,
 }
 
 impl Source<'_> {
     /// Pushes every result into `sink`, however many there are.
     pub(crate) fn push_all<S: Sink>(&self, sink: &mut S) -> Result<(), Stopped> {
         let Search { scope, thresholds, progress, .. } = self.search;
-        let Some(itemsets) = &self.itemsets else {
+        let Some(Basis { itemsets, has_sides }) = &self.basis else {
             let _span = tracing::info_span!("mine").entered();
             return Engine::default().mine(&self.search.task(), sink);
         };
         let _span = tracing::info_span!("rules", itemsets = itemsets.len()).entered();
-        let task =
-            RuleTask { itemsets, min_confidence: thresholds.confidence, progress: Some(progress) };
-        let flow = if self.search.sides_are_mined() {
+        let task = RuleTask {
+            itemsets,
+            min_length: thresholds.lengths.min(),
+            min_confidence: thresholds.confidence,
+            progress: Some(progress),
+        };
+        let flow = if *has_sides {
             task.generate(&Index::new(itemsets), sink)
         } else {
             let timeline = scope.dating.as_ref().map(|dating| &dating.timeline);
@@ -182,7 +203,7 @@ impl Source<'_> {
         let outcome = self.push_all(&mut limited);
         let (fork, results) = limited.finish();
         sink.merge(fork);
-        let kind = if self.itemsets.is_some() { Kind::Rules } else { Kind::Itemsets };
+        let kind = if self.basis.is_some() { Kind::Rules } else { Kind::Itemsets };
         let results = results.ok_or(Halt::TooMany(kind))?;
         outcome.map(|()| results).map_err(Halt::Stopped)
     }

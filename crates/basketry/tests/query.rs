@@ -104,6 +104,14 @@ fn many_long_ties_are_put_in_name_order() {
 }
 
 #[test]
+fn long_rules_are_found_when_the_shorter_itemsets_are_too_many_to_hold() {
+    let data = Dataset::from_baskets([(0..12).map(|item| item.to_string())]);
+    let limit = Some(MaxResults(4094));
+    let options = Options { min_length: Some(12), max_results: limit, ..at_count(1) };
+    assert_eq!(collect(Kind::Rules, options, &data).unwrap().0.len(), 4094);
+}
+
+#[test]
 fn a_chosen_support_gives_a_useful_number_of_results() {
     let data = divisors(5040);
     for (kind, when) in

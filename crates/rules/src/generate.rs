@@ -21,6 +21,8 @@ const BATCH: usize = 32;
 pub struct RuleTask<'a> {
     /// The itemsets to split. A rule has the count and the period of its itemset.
     pub itemsets: &'a Rows,
+    /// Shorter itemsets give no rules. An [`Index`](crate::Index) needs them all the same.
+    pub min_length: usize,
     /// The confidence that a rule must reach.
     pub min_confidence: Fraction,
     /// Where to report progress and look for a request to stop.
@@ -44,7 +46,9 @@ impl RuleTask<'_> {
             let flow = starts.try_for_each(|start| {
                 progress.advance(BATCH as u64);
                 (start..total.min(start + BATCH))
-                    .try_for_each(|index| splitter.split(&self.itemsets.get(index)))
+                    .map(|index| self.itemsets.get(index))
+                    .filter(|itemset| itemset.left.len() >= self.min_length)
+                    .try_for_each(|itemset| splitter.split(&itemset))
             });
             // If this worker was stopped, the others find nothing more to take.
             next.fetch_max(total, Relaxed);

@@ -9,7 +9,8 @@
 //! let mut itemsets = Rows::default();
 //! let _ = itemsets.push(&Row::itemset(&pair, 2.0, None));
 //!
-//! let task = RuleTask { itemsets: &itemsets, min_confidence: Fraction::ONE, progress: None };
+//! let min_confidence = Fraction::ONE;
+//! let task = RuleTask { itemsets: &itemsets, min_length: 2, min_confidence, progress: None };
 //! let mut rules = Rows::default();
 //! let counts = Recount::new(data.transactions(), None, &itemsets);
 //! assert!(task.generate(&counts, &mut rules).is_continue());

@@ -21,9 +21,14 @@ fn rows(itemsets: &[Finding]) -> Rows {
     rows
 }
 
-fn generated(itemsets: &Rows, counts: &impl Counts, min_confidence: Fraction) -> Vec<Finding> {
+fn generated(
+    itemsets: &Rows,
+    counts: &impl Counts,
+    min_length: usize,
+    min_confidence: Fraction,
+) -> Vec<Finding> {
     let mut rules = Rows::default();
-    let task = RuleTask { itemsets, min_confidence, progress: None };
+    let task = RuleTask { itemsets, min_length, min_confidence, progress: None };
     assert!(task.generate(counts, &mut rules).is_continue());
     findings(rules.iter())
 }
@@ -37,9 +42,8 @@ proptest! {
         confidence in shares(0..=100),
     ) {
         let lengths = Lengths::new(None, Some(question.lengths.max()));
-        let question = Question { lengths, ..question };
-        let itemsets = rows(&itemsets(&data, &question));
-        let found = generated(&itemsets, &Index::new(&itemsets), confidence);
+        let itemsets = rows(&itemsets(&data, &Question { lengths, ..question.clone() }));
+        let found = generated(&itemsets, &Index::new(&itemsets), question.lengths.min(), confidence);
         assert_eq!(found, rules(&data, &question, confidence));
     }
 
@@ -50,7 +54,7 @@ proptest! {
     ) {
         let (itemsets, timeline) = (rows(&itemsets(&data, &question)), question.timeline(&data));
         let counts = Recount::new(data.transactions(), timeline.as_ref(), &itemsets);
-        assert_eq!(generated(&itemsets, &counts, confidence), rules(&data, &question, confidence));
+        assert_eq!(generated(&itemsets, &counts, 2, confidence), rules(&data, &question, confidence));
     }
 }
 
@@ -64,7 +68,7 @@ fn an_itemset_may_be_longer_than_a_machine_word() {
     assert!(itemsets.push(&Row::itemset(&all, 1.0, None)).is_continue());
 
     let counts = Recount::new(data.transactions(), None, &itemsets);
-    let certain = generated(&itemsets, &counts, Fraction::ONE);
+    let certain = generated(&itemsets, &counts, 2, Fraction::ONE);
     let consequents: Vec<_> = certain.iter().map(|rule| &rule.right[..]).collect();
     let [y, z] = [68, 69].map(ItemId::new);
     assert_eq!(consequents, [&[y, z][..], &[z], &[y]]);
@@ -90,8 +94,12 @@ fn the_sink_or_the_caller_can_stop_the_run() {
     let data = Dataset::from_baskets([["a", "b", "c"]]);
     let itemsets = rows(&itemsets(&data, &Question::new(MinSupport::count(1))));
     let (index, progress) = (Index::new(&itemsets), Progress::default());
-    let task =
-        RuleTask { itemsets: &itemsets, min_confidence: Fraction::ONE, progress: Some(&progress) };
+    let task = RuleTask {
+        itemsets: &itemsets,
+        min_length: 2,
+        min_confidence: Fraction::ONE,
+        progress: Some(&progress),
+    };
     assert!(task.generate(&index, &mut Refusal).is_break());
     progress.cancel();
     assert!(task.generate(&index, &mut Rows::default()).is_break());
