@@ -63,9 +63,15 @@ fn write_lines(
             let mut text = std::mem::take(block);
             text.clear();
             let start = batch_start + number * BLOCK_ROWS;
-            for position in start..results.len().min(start + BLOCK_ROWS) {
-                encoder.push_row(&results.get(position), &mut text);
-            }
+            // Sorted rows lie all over memory. Tight loops fetch many at once; formatting would
+            // wait for each in turn.
+            let positions = start..results.len().min(start + BLOCK_ROWS);
+            let rows: Vec<_> = positions.map(|position| results.get(position)).collect();
+            let ends = rows.iter().map(|row| (row.left.first(), row.right.last()));
+            ends.for_each(|(first, last)| {
+                _ = std::hint::black_box((first.copied(), last.copied()))
+            });
+            rows.iter().for_each(|row| encoder.push_row(row, &mut text));
             *block = text;
         };
         rayon::join(|| write_batch(&ready), || next.par_iter_mut().enumerate().for_each(fill)).0?;
