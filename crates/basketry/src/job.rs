@@ -112,6 +112,6 @@ fn explain(search: Search<'_>, halt: Halt) -> Error {
     match halt {
         Halt::TooMany(kind) => Error::Limit(advice::explosion(search, kind)),
         Halt::Stopped(Stopped::BySink) => Error::Sink,
-        Halt::Stopped(Stopped::Cancelled) => Error::Cancelled,
+        Halt::Stopped(_) => Error::Cancelled,
     }
 }

@@ -175,7 +175,7 @@ impl Source<'_> {
         let Search { scope, thresholds, progress, .. } = self.search;
         let Some(Basis { itemsets, has_sides }) = &self.basis else {
             let _span = tracing::info_span!("mine").entered();
-            return Engine::default().mine(&self.search.task(), sink);
+            return Engine::default().mine(&self.search.task(), sink).map(drop);
         };
         let _span = tracing::info_span!("rules", itemsets = itemsets.len()).entered();
         let task = RuleTask {

@@ -9,11 +9,16 @@
 //! assert_eq!(count_items(data.transactions()), [2, 1]);
 //! ```
 
+mod candidates;
 mod covers;
 mod partition;
 mod projection;
 mod vector;
 
+pub use candidates::{
+    Bin, CandidateLists, Histograms, Joins, NodeId, PairCounts, PairStore, RankedRows, Trie,
+    TrieCounter,
+};
 pub use covers::Covers;
 pub use partition::{count_items, count_partitioned, lifespans};
 pub use projection::{Layout, LayoutRule, Needs, Projection, Scratch, SubsetCounts, Tally, Tuning};

@@ -39,6 +39,18 @@ pub fn count_partitioned<C: Send>(
     (0..threads).into_par_iter().filter_map(count_share).reduce_with(add).unwrap_or_else(&new)
 }
 
+/// Cuts `rows` into one run for each thread, for counters whose output must keep the rows' order.
+pub(crate) fn shares(rows: Range<usize>) -> Vec<Range<usize>> {
+    let count = rayon::current_num_threads().min(rows.len().div_ceil(ROWS_PER_PARTITION / 8));
+    let bound = |share: usize| rows.start + share * rows.len() / count;
+    (0..count).map(|share| bound(share)..bound(share + 1)).collect()
+}
+
+/// Adds one thread's counters to the sum.
+pub(crate) fn add_counts(sum: &mut impl AsMut<[u32]>, counts: Vec<u32>) {
+    sum.as_mut().iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+}
+
 /// The number of transactions that hold each item.
 pub fn count_items(transactions: &Transactions) -> Vec<u32> {
     count_partitioned(
@@ -47,7 +59,7 @@ pub fn count_items(transactions: &Transactions) -> Vec<u32> {
         |counts, rows| {
             transactions.items_in(rows).iter().for_each(|item| counts[item.index()] += 1)
         },
-        |sum, counts| sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count),
+        add_counts,
     )
 }
 

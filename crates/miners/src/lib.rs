@@ -1,6 +1,8 @@
 //! Searches for frequent itemsets, over all the data or within intervals of time.
 //!
-//! A [`Miner`] takes a [`Task`] and pushes what it finds into a sink.
+//! A [`Miner`] takes a [`Task`] and pushes what it finds into a sink. [`Engine`] is the fast one.
+//! [`Apriori`], [`AprioriTid`], [`AprioriHybrid`], [`Dic`], [`Tdic`] and [`TemporalApriori`] are
+//! the published algorithms, and give the same results.
 //!
 //! ```
 //! use basketry_miners::{Engine, Miner, Task};
@@ -17,7 +19,9 @@
 
 mod engine;
 mod periods;
+mod published;
 mod task;
 
 pub use engine::Engine;
-pub use task::{Miner, Stopped, Task, Temporal, When};
+pub use published::{Apriori, AprioriHybrid, AprioriTid, Dic, Tdic, TemporalApriori};
+pub use task::{Effort, Miner, Stopped, Task, Temporal, When};

@@ -1,13 +1,22 @@
 //! What every miner is asked, and how it answers.
 
 use basketry_model::{
-    Granule, Interval, ItemId, Lengths, MinSupport, Progress, Sink, Timeline, Transactions,
+    Granule, Interval, ItemId, Lengths, MinSupport, Period, Progress, Sink, Timeline, Transactions,
 };
 
 /// A search for itemsets. All miners give the same results for the same task.
 pub trait Miner {
     /// Pushes every itemset that `task` asks for into `sink`, on the current rayon pool.
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<(), Stopped>;
+    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped>;
+}
+
+/// The work that a run took.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Effort {
+    /// The transactions read, as a multiple of all of them.
+    pub passes: f64,
+    /// The itemsets that were counted.
+    pub candidates: u64,
 }
 
 /// Which itemsets are wanted, from which transactions.
@@ -23,6 +32,8 @@ pub struct Task<'a> {
     pub excluded: &'a [ItemId],
     /// What part time plays.
     pub when: When<'a>,
+    /// The most candidates that a miner may hold at once. The default engine holds none.
+    pub max_candidates: u64,
     /// Where to report progress and look for a request to stop.
     pub progress: Option<&'a Progress>,
 }
@@ -36,9 +47,28 @@ impl<'a> Task<'a> {
             lengths: Lengths::ANY,
             excluded: &[],
             when: When::Always,
+            max_candidates: u64::MAX,
             progress: None,
         }
     }
+
+    /// The count to reach over all the data.
+    pub(crate) fn least_count(&self) -> u32 {
+        as_floor(self.support.least_count(self.transactions.len() as u64))
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<(), Stopped> {
+        if self.progress.is_some_and(Progress::is_cancelled) {
+            Err(Stopped::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A least count, as a floor. One that no data can reach stays out of reach.
+pub(crate) fn as_floor(count: u64) -> u32 {
+    u32::try_from(count).unwrap_or(u32::MAX)
 }
 
 /// The transactions that an itemset's count is measured against.
@@ -64,6 +94,22 @@ pub struct Temporal<'a> {
 }
 
 impl Temporal<'_> {
+    /// The count to reach in `interval`.
+    #[inline]
+    pub(crate) fn least_count(&self, support: MinSupport, interval: Interval) -> u32 {
+        as_floor(support.least_count(self.timeline.transactions(interval).len() as u64))
+    }
+
+    /// `interval`, as the period of an itemset with this count over all the data.
+    #[inline]
+    pub(crate) fn period(&self, interval: Interval, overall_count: f64) -> Period {
+        Period {
+            interval,
+            transactions: self.timeline.transactions(interval).len() as u64,
+            overall_count,
+        }
+    }
+
     /// What two lifespans share, if an interval in that could still be reported.
     #[inline]
     pub(crate) fn narrow(&self, lifespan: Interval, other: Interval) -> Option<Interval> {
@@ -82,4 +128,10 @@ pub enum Stopped {
     /// [`Progress::cancel`] was called.
     #[error("the run was cancelled")]
     Cancelled,
+    /// The miner would hold more than [`Task::max_candidates`].
+    #[error("there are too many candidates")]
+    TooManyCandidates,
+    /// The miner is not made for the task's [`When`].
+    #[error("this miner does not do that kind of task")]
+    Unsupported,
 }

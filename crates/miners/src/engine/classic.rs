@@ -2,7 +2,7 @@
 
 use basketry_model::{Family, Flow, ItemId, Sink};
 
-use super::criterion::{Criterion, Settled, as_floor};
+use super::criterion::{Criterion, Settled};
 use crate::Task;
 
 pub(super) struct Classic {
@@ -11,7 +11,7 @@ pub(super) struct Classic {
 
 impl Classic {
     pub(super) fn new(task: &Task<'_>) -> Self {
-        Self { floor: as_floor(task.support.least_count(task.transactions.len() as u64)) }
+        Self { floor: task.least_count() }
     }
 }
 

@@ -75,8 +75,3 @@ pub(super) fn commonest_first(extensions: &mut [Tally]) {
         Reverse(u64::from(tally.count) << 32 | u64::from(!tally.column))
     });
 }
-
-/// A least count, as a floor. One that no data can reach stays out of reach.
-pub(super) fn as_floor(count: u64) -> u32 {
-    u32::try_from(count).unwrap_or(u32::MAX)
-}

@@ -7,9 +7,10 @@
 use std::cmp::Reverse;
 
 use basketry_kernels::{Tally, lifespans};
-use basketry_model::{Family, Flow, Granule, Interval, ItemId, MinSupport, Period, Sink};
+use basketry_model::{Family, Flow, Granule, Interval, ItemId, MinSupport, Sink};
 
-use super::criterion::{Criterion, Settled, as_floor, commonest_first};
+use super::criterion::{Criterion, Settled, commonest_first};
+use crate::task::as_floor;
 use crate::{Task, Temporal};
 
 pub(super) struct Lifespan<'a> {
@@ -33,12 +34,7 @@ impl<'a> Lifespan<'a> {
     }
 
     fn threshold(&self, lifespan: Interval) -> u32 {
-        as_floor(self.support.least_count(self.time.timeline.transactions(lifespan).len() as u64))
-    }
-
-    fn period(&self, lifespan: Interval, count: f64) -> Period {
-        let transactions = self.time.timeline.transactions(lifespan).len() as u64;
-        Period { interval: lifespan, transactions, overall_count: count }
+        self.time.least_count(self.support, lifespan)
     }
 
     fn joint_lifespan(&self, scope: Scope, item: ItemId) -> Option<Interval> {
@@ -122,13 +118,14 @@ impl Criterion for Lifespan<'_> {
             return Flow::Continue(());
         }
         sink.push_family(&Family {
-            period: Some(self.period(scope.lifespan, family.count)),
+            period: Some(self.time.period(scope.lifespan, family.count)),
             ..family
         })
     }
 
     #[inline]
     fn settled(&self, scope: Scope) -> Option<Settled> {
-        (scope.fixed_ends == 2).then(|| Settled { period: Some(self.period(scope.lifespan, 0.0)) })
+        (scope.fixed_ends == 2)
+            .then(|| Settled { period: Some(self.time.period(scope.lifespan, 0.0)) })
     }
 }

@@ -17,7 +17,7 @@ use self::classic::Classic;
 use self::criterion::Criterion;
 use self::lifespan::Lifespan;
 use self::periods::Periods;
-use crate::{Miner, Stopped, Task, When};
+use crate::{Effort, Miner, Stopped, Task, When};
 
 /// The fastest miner here, for every kind of task.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,7 +27,7 @@ pub struct Engine {
 }
 
 impl Miner for Engine {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<(), Stopped> {
+    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
         match task.when {
             When::Always => search::run(task, &Classic::new(task), self.tuning, sink),
             When::Lifespan(time) => {

@@ -1,10 +1,11 @@
 //! Frequent in some interval of the itemset's lifespan, which is anti-monotone.
 
 use basketry_kernels::{Tally, lifespans};
-use basketry_model::{Family, Flow, Interval, ItemId, Period, Sink};
+use basketry_model::{Family, Flow, Interval, ItemId, Sink};
 
-use super::criterion::{Criterion, Settled, as_floor, commonest_first};
+use super::criterion::{Criterion, Settled, commonest_first};
 use crate::periods::{History, PeriodFinder};
+use crate::task::as_floor;
 use crate::{Task, Temporal};
 
 pub(super) struct Periods<'a> {
@@ -76,8 +77,7 @@ impl Criterion for Periods<'_> {
         }
         self.finder.trace(cover, history);
         self.finder.for_each_period(history, lifespan, |interval, count| {
-            let transactions = self.time.timeline.transactions(interval).len() as u64;
-            let period = Some(Period { interval, transactions, overall_count: family.count });
+            let period = Some(self.time.period(interval, family.count));
             sink.push_family(&Family { count: count as f64, period, ..family })
         })
     }

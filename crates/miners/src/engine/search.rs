@@ -12,7 +12,7 @@ use basketry_model::{Family, Flow, ItemId, Sink, SubsetTable};
 
 use super::Criterion;
 use super::workers::Workers;
-use crate::{Stopped, Task};
+use crate::{Effort, Stopped, Task};
 
 /// A node is worth sharing among threads from this product of its columns and its occurrences.
 const WORK_TO_SHARE: u64 = 20_000;
@@ -22,7 +22,7 @@ pub(super) fn run<C: Criterion, S: Sink>(
     criterion: &C,
     tuning: Tuning,
     sink: &mut S,
-) -> Result<(), Stopped> {
+) -> Result<Effort, Stopped> {
     let needs = Needs { covers: C::NEEDS_COVERS };
     let shared = Shared {
         task,
@@ -36,8 +36,14 @@ pub(super) fn run<C: Criterion, S: Sink>(
     tracing::debug!(items = root.items.len(), layout = ?root.rows.layout(), isa = tuning.isa.name(), "projected");
     // The workers remember whether the search was stopped, and why.
     let _ = worker.explore(&shared, &root, criterion.widest());
-    sink.merge(worker.sink);
-    shared.workers.finish(|worker| sink.merge(worker.sink))
+    // One pass counts the items, and another makes the root.
+    let mut effort = Effort { passes: 2.0, candidates: task.transactions.distinct_items() as u64 };
+    let mut retire = |worker: Worker<C, S>| {
+        effort.candidates += worker.candidates;
+        sink.merge(worker.sink);
+    };
+    retire(worker);
+    shared.workers.finish(retire).map(|()| effort)
 }
 
 /// What all workers have in common.
@@ -51,8 +57,15 @@ struct Shared<'a, C: Criterion, S> {
 
 impl<C: Criterion, S> Shared<'_, C, S> {
     fn new_worker(&self, sink: S) -> Worker<C, S> {
-        let (path, spare_nodes, judging) = Default::default();
-        Worker { sink, path, spare_nodes, counting: Scratch::new(self.tuning, self.needs), judging }
+        let (path, spare_nodes, judging, candidates) = Default::default();
+        Worker {
+            sink,
+            path,
+            spare_nodes,
+            counting: Scratch::new(self.tuning, self.needs),
+            judging,
+            candidates,
+        }
     }
 }
 
@@ -101,6 +114,7 @@ struct Worker<C: Criterion, S> {
     spare_nodes: Vec<Box<Node>>,
     counting: Scratch,
     judging: C::Scratch,
+    candidates: u64,
 }
 
 impl<C: Criterion, S: Sink> Worker<C, S> {
@@ -174,6 +188,7 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
         };
         let base = Family { period: settled.period, ..self.path.family(shared.task, 0) };
         let items = &node.items[..subsets.columns];
+        self.candidates += (subsets.counts.len() - 1 - items.len()) as u64;
         shared.workers.heed(self.sink.push_table(&SubsetTable {
             base,
             items,
@@ -229,6 +244,7 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
         let mut child = self.spare_nodes.pop().unwrap_or_default();
         child.columns.clear();
         if column > 0 && length < task.lengths.max() {
+            self.candidates += column as u64;
             for &tally in node.rows.tally(column, criterion.floor(scope), &mut self.counting) {
                 let other = node.items[tally.column as usize];
                 if tally.count == joined.count && criterion.is_neutral(scope, other) {

@@ -106,17 +106,26 @@ impl<'a> PeriodFinder<'a> {
     #[inline]
     pub(crate) fn trace(&self, cover: &[u32], history: &mut History) {
         let granules = self.timeline.granules();
+        self.trace_counts(cover.iter().map(|&number| (granules[number as usize], 1)), history);
+    }
+
+    /// Fills `history` from counts in time order. A granule may come more than once.
+    #[inline]
+    pub(crate) fn trace_counts(
+        &self,
+        counts: impl ExactSizeIterator<Item = (Granule, u32)>,
+        history: &mut History,
+    ) {
         let steps = &mut history.steps;
-        steps.resize(cover.len() + 1, Step::default());
-        // Step 0 is a placeholder, so that each occurrence can overwrite the last step or open
-        // the next without a branch.
-        let (mut last, mut previous) = (0, u32::MAX);
+        steps.resize(counts.len() + 1, Step::default());
+        // Step 0 is a placeholder, so that each count can overwrite the last step or open the
+        // next without a branch.
+        let (mut last, mut previous, mut total) = (0, u32::MAX, 0);
         steps[0].counts = [0, 0];
-        for (count, &number) in (1..).zip(cover) {
-            let granule = granules[number as usize].0;
+        for (Granule(granule), count) in counts {
             last += usize::from(granule != previous);
-            previous = granule;
-            (steps[last].granule, steps[last].counts[1]) = (granule, count);
+            (previous, total) = (granule, total + count);
+            (steps[last].granule, steps[last].counts[1]) = (granule, total);
         }
         for index in 0..last {
             let Step { granule, counts: [_, after], .. } = steps[index + 1];

@@ -1,0 +1,14 @@
+//! Counting for the miners that name their candidates first and then read the data: tables of
+//! pairs, a prefix trie, lists of the candidates in each transaction, and histograms.
+
+mod histograms;
+mod lists;
+mod pairs;
+mod rows;
+mod trie;
+
+pub use histograms::{Bin, Histograms};
+pub use lists::{CandidateLists, Joins};
+pub use pairs::{PairCounts, PairStore};
+pub use rows::RankedRows;
+pub use trie::{NodeId, Trie, TrieCounter};

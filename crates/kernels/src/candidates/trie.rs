@@ -1,0 +1,264 @@
+//! Candidates in a prefix trie, and the `subset` function that finds those in a transaction.
+//!
+//! A trie takes the place of the hash tree: it needs no tuning, a leaf holds one candidate, and
+//! it can grow while it is being counted, as DIC requires.
+
+use std::ops::Range;
+
+use basketry_model::Granule;
+use rayon::prelude::*;
+
+use super::{Bin, RankedRows};
+use crate::partition::shares;
+
+/// An itemset in a [`Trie`]. Ids count up from 0, which is the empty itemset.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    /// The empty itemset.
+    pub const ROOT: Self = Self(0);
+
+    /// Its position, for tables that have an entry for each node.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Itemsets of ascending ranks, each of which may be counted or not.
+#[derive(Debug)]
+pub struct Trie {
+    width: usize,
+    links: Vec<Link>,
+    /// Kept apart from the links, since it is all that a walk needs to know of most nodes.
+    states: Vec<State>,
+    branches: Vec<Children>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Link {
+    parent: NodeId,
+    rank: u32,
+    /// The node's place in `branches`; 0, which is always empty, for a leaf.
+    children: u32,
+    counted_below: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct State {
+    is_counted: bool,
+    leads_to_counted: bool,
+}
+
+#[derive(Debug)]
+enum Children {
+    /// Sorted by rank.
+    Few(Vec<(u32, NodeId)>),
+    /// Indexed by rank. The root stands for no child, and is never counted or entered.
+    Many(Vec<NodeId>),
+}
+
+impl Trie {
+    /// A trie for ranks below `width`, holding only the empty itemset.
+    pub fn new(width: usize) -> Self {
+        Self {
+            width,
+            links: vec![Link::default()],
+            states: vec![State::default()],
+            branches: vec![Children::Few(Vec::new())],
+        }
+    }
+
+    /// The number of nodes, the root included.
+    pub fn nodes(&self) -> usize {
+        self.links.len()
+    }
+
+    /// The node of an itemset, which is added, with its prefixes, if it is new.
+    pub fn insert(&mut self, ranks: impl IntoIterator<Item = u32>) -> NodeId {
+        ranks.into_iter().fold(NodeId::ROOT, |node, rank| {
+            self.child(node, rank).unwrap_or_else(|| self.add_child(node, rank))
+        })
+    }
+
+    /// Replaces `ranks` with a node's itemset.
+    pub fn itemset(&self, mut node: NodeId, ranks: &mut Vec<u32>) {
+        ranks.clear();
+        while node != NodeId::ROOT {
+            ranks.push(self.links[node.index()].rank);
+            node = self.links[node.index()].parent;
+        }
+        ranks.reverse();
+    }
+
+    /// Starts or stops the counting of a node other than the root.
+    pub fn set_counted(&mut self, mut node: NodeId, is_counted: bool) {
+        if std::mem::replace(&mut self.states[node.index()].is_counted, is_counted) == is_counted {
+            return;
+        }
+        loop {
+            node = self.links[node.index()].parent;
+            let below = &mut self.links[node.index()].counted_below;
+            *below = if is_counted { *below + 1 } else { *below - 1 };
+            if node == NodeId::ROOT {
+                break;
+            }
+            self.states[node.index()].leads_to_counted = *below > 0;
+        }
+    }
+
+    /// Whether any node is being counted.
+    pub fn is_counting(&self) -> bool {
+        self.links[0].counted_below > 0
+    }
+
+    fn child(&self, node: NodeId, rank: u32) -> Option<NodeId> {
+        match &self.branches[self.links[node.index()].children as usize] {
+            Children::Few(edges) => {
+                edges.binary_search_by_key(&rank, |edge| edge.0).ok().map(|place| edges[place].1)
+            }
+            Children::Many(nodes) => {
+                Some(nodes[rank as usize]).filter(|&child| child != NodeId::ROOT)
+            }
+        }
+    }
+
+    fn add_child(&mut self, parent: NodeId, rank: u32) -> NodeId {
+        let child = NodeId(self.links.len() as u32);
+        self.links.push(Link { parent, rank, ..Link::default() });
+        self.states.push(State::default());
+        let place = &mut self.links[parent.index()].children;
+        if *place == 0 {
+            *place = self.branches.len() as u32;
+            self.branches.push(Children::Few(Vec::new()));
+        }
+        let children = &mut self.branches[*place as usize];
+        match children {
+            Children::Many(nodes) => nodes[rank as usize] = child,
+            Children::Few(edges) => {
+                edges.insert(edges.partition_point(|edge| edge.0 < rank), (rank, child));
+                // From here a table takes at most 32 times the memory of the list.
+                if edges.len() >= (self.width / 64).max(8) {
+                    let mut nodes = vec![NodeId::ROOT; self.width];
+                    edges.iter().for_each(|&(rank, node)| nodes[rank as usize] = node);
+                    *children = Children::Many(nodes);
+                }
+            }
+        }
+        child
+    }
+
+    /// Visits the counted itemsets that `row` contains, in lexicographic order. `after` has a 0
+    /// for each rank, and is left so.
+    #[inline]
+    pub(super) fn subset(&self, row: &[u32], after: &mut [u32], visit: &mut impl FnMut(NodeId)) {
+        (1..).zip(row).for_each(|(next, &rank)| after[rank as usize] = next);
+        self.descend(NodeId::ROOT, row, 0, after, visit);
+        row.iter().for_each(|&rank| after[rank as usize] = 0);
+    }
+
+    /// Goes on from `node` with `row[from..]`. `after` gives, for each rank in the row, the
+    /// position that follows it.
+    fn descend(
+        &self,
+        node: NodeId,
+        row: &[u32],
+        from: usize,
+        after: &[u32],
+        visit: &mut impl FnMut(NodeId),
+    ) {
+        let mut enter = |child: NodeId, next: usize| {
+            let state = self.states[child.index()];
+            if state.is_counted {
+                visit(child);
+            }
+            if state.leads_to_counted && next < row.len() {
+                self.descend(child, row, next, after, visit);
+            }
+        };
+        match &self.branches[self.links[node.index()].children as usize] {
+            Children::Many(nodes) => {
+                (from..row.len()).for_each(|place| enter(nodes[row[place] as usize], place + 1))
+            }
+            Children::Few(edges) => {
+                for &(rank, child) in edges.iter().filter(|edge| after[edge.0 as usize] != 0) {
+                    enter(child, after[rank as usize] as usize);
+                }
+            }
+        }
+    }
+}
+
+/// Counts a trie's itemsets in parallel. It keeps each thread's private counters from one block
+/// to the next, so that a block costs what is found in it and not the size of the trie.
+#[derive(Debug, Default)]
+pub struct TrieCounter {
+    partitions: Vec<Partition>,
+}
+
+#[derive(Debug, Default)]
+struct Partition {
+    counts: Vec<u32>,
+    /// The nodes whose counts are not 0, and room for one more.
+    touched: Vec<NodeId>,
+    after: Vec<u32>,
+    bins: Vec<Bin>,
+}
+
+impl TrieCounter {
+    /// Counts the transactions in `block`, apart for each granule if `granules` are given. The
+    /// bins come in time order, and an itemset may have several for one granule.
+    pub fn count(
+        &mut self,
+        trie: &Trie,
+        rows: &RankedRows,
+        block: Range<usize>,
+        granules: Option<&[Granule]>,
+    ) -> impl Iterator<Item = &Bin> + Clone + use<'_> {
+        let shares = shares(block);
+        if self.partitions.len() < shares.len() {
+            self.partitions.resize_with(shares.len(), Partition::default);
+        }
+        let partitions = &mut self.partitions[..shares.len()];
+        partitions
+            .par_iter_mut()
+            .zip(shares)
+            .for_each(|(partition, numbers)| partition.count(trie, rows, numbers, granules));
+        partitions.iter().flat_map(|partition| &partition.bins)
+    }
+}
+
+impl Partition {
+    fn count(
+        &mut self,
+        trie: &Trie,
+        rows: &RankedRows,
+        numbers: Range<usize>,
+        granules: Option<&[Granule]>,
+    ) {
+        let Self { counts, touched, after, bins } = self;
+        counts.resize(trie.nodes(), 0);
+        touched.resize(trie.nodes() + 1, NodeId::ROOT);
+        after.resize(trie.width, 0);
+        bins.clear();
+        let granule_of = |number: usize| granules.map_or(Granule(0), |granules| granules[number]);
+        let mut len = 0;
+        for number in numbers.clone() {
+            trie.subset(rows.get(number), after, &mut |node| {
+                touched[len] = node;
+                len += usize::from(counts[node.index()] == 0);
+                counts[node.index()] += 1;
+            });
+            let granule = granule_of(number);
+            if number + 1 == numbers.end || granule_of(number + 1) != granule {
+                let empty = |&node: &NodeId| Bin {
+                    node,
+                    granule,
+                    count: std::mem::take(&mut counts[node.index()]),
+                };
+                bins.extend(touched[..std::mem::take(&mut len)].iter().map(empty));
+            }
+        }
+    }
+}

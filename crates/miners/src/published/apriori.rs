@@ -1,0 +1,123 @@
+//! Apriori (thesis 2.2.4.2): one pass over the data for each length of itemset.
+
+use basketry_kernels::{PairCounts, PairStore, TrieCounter};
+use basketry_model::Sink;
+
+use super::candidates::Level;
+use super::counters::{Counters, Numbers};
+use super::run::{Run, name};
+use super::temporal::TimedCounters;
+use crate::{Effort, Miner, Stopped, Task};
+
+/// Agrawal and Srikant's Apriori, for classic support. Level `k` joins the frequent itemsets of
+/// level `k − 1`, prunes the candidates that have an infrequent subset, and counts the rest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Apriori {
+    /// Where to count pairs; by default, whichever takes less memory.
+    pub pairs: Option<PairStore>,
+}
+
+impl Miner for Apriori {
+    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+        let mut counters = Numbers::new(task)?;
+        let (mut run, items, counts) = Run::first_pass(task, counters.floor(), sink);
+        run.keep_frequent(&items, &counts)?;
+        let (pairs, counts) = count_pairs(&mut run, self.pairs, counters.floor())?;
+        let mut frequent = run.keep_frequent(&pairs, &counts)?;
+        while let Some((candidates, _)) = run.candidates(&frequent)? {
+            frequent = count_level(&mut run, &candidates, &mut counters)?;
+        }
+        Ok(run.effort)
+    }
+}
+
+/// Apriori for lifespans and periods: it keeps the itemsets that are frequent in some interval.
+///
+/// Items and pairs take two passes each. The first gets plain totals, so that only those that
+/// reach the least count need a histogram.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TemporalApriori;
+
+impl Miner for TemporalApriori {
+    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+        let mut counters = TimedCounters::new(task)?;
+        let (mut run, items, _) = Run::first_pass(task, counters.floor(), sink);
+        let items = count_level(&mut run, &items, &mut counters)?;
+
+        let (pairs, _) = count_pairs(&mut run, None, counters.floor())?;
+        let mut is_frequent = vec![false; run.rows.width()];
+        items.iter().for_each(|item| is_frequent[item[0] as usize] = true);
+        let pairs = Level::new(
+            2,
+            pairs.iter().filter(|pair| pair.iter().all(|&rank| is_frequent[rank as usize])),
+        );
+
+        let mut frequent = count_level(&mut run, &pairs, &mut counters)?;
+        while let Some((candidates, _)) = run.candidates(&frequent)? {
+            frequent = count_level(&mut run, &candidates, &mut counters)?;
+        }
+        Ok(run.effort)
+    }
+}
+
+/// The second pass: the pairs that reach `floor`, with their counts. Every pair of ranks is a
+/// candidate, so none need be stored.
+pub(super) fn count_pairs<S: Sink>(
+    run: &mut Run<'_, S>,
+    store: Option<PairStore>,
+    floor: u32,
+) -> Result<(Level, Vec<u32>), Stopped> {
+    let (width, most) = (run.rows.width() as u64, run.task.max_candidates);
+    if width < 2 || run.task.lengths.max() < 2 {
+        return Ok((Level::new(2, []), Vec::new()));
+    }
+    let store = store.unwrap_or_else(|| PairStore::suiting(&run.rows, most));
+    let pairs = PairCounts::within(&run.rows, store, most)
+        .ok_or(Stopped::TooManyCandidates)?
+        .at_least(floor);
+    run.effort.passes += 1.0;
+    run.effort.candidates += width * (width - 1) / 2;
+    Ok((
+        Level::new(2, pairs.iter().map(|(pair, _)| &pair[..])),
+        pairs.iter().map(|&(_, count)| count).collect(),
+    ))
+}
+
+/// One pass with a trie: reports the frequent candidates, and gives them.
+pub(super) fn count_level<S: Sink, C: Counters>(
+    run: &mut Run<'_, S>,
+    candidates: &Level,
+    counters: &mut C,
+) -> Result<Level, Stopped> {
+    /// Counting in blocks bounds the bins that are held at once, and lets a run be cancelled.
+    const BLOCK: usize = 1 << 17;
+    let (trie, nodes) = run.trie(candidates);
+    let (mut counter, all) = (TrieCounter::default(), run.rows.all());
+    counters.clear();
+    if trie.is_counting() {
+        for start in all.clone().step_by(BLOCK) {
+            run.task.check_cancelled()?;
+            let bins = counter.count(
+                &trie,
+                &run.rows,
+                start..all.end.min(start + BLOCK),
+                counters.granules(),
+            );
+            counters.add(trie.nodes(), bins);
+        }
+        run.effort.passes += 1.0;
+    }
+
+    let (mut items, mut scratch) = Default::default();
+    let mut frequent: Vec<_> = candidates.iter().zip(nodes).collect();
+    frequent.retain(|&(ranks, node)| {
+        name(run.names(), ranks, &mut items);
+        counters.is_frequent(node, &items, &mut scratch)
+    });
+    run.report(
+        &frequent,
+        |&(ranks, _), buffer| ranks.clone_into(buffer),
+        |&(_, node), items, scratch, sink| counters.report(node, items, scratch, sink),
+    )?;
+    Ok(Level::new(candidates.length, frequent.iter().map(|&(ranks, _)| ranks)))
+}
