@@ -179,10 +179,9 @@ impl Source<'_> {
         };
         let _span = tracing::info_span!("rules", itemsets = itemsets.len()).entered();
         let task = RuleTask {
-            itemsets,
             min_length: thresholds.lengths.min(),
-            min_confidence: thresholds.confidence,
             progress: Some(progress),
+            ..RuleTask::new(itemsets, thresholds.confidence)
         };
         let flow = if *has_sides {
             task.generate(&Index::new(itemsets), sink)

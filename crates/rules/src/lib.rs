@@ -9,8 +9,7 @@
 //! let mut itemsets = Rows::default();
 //! let _ = itemsets.push(&Row::itemset(&pair, 2.0, None));
 //!
-//! let min_confidence = Fraction::ONE;
-//! let task = RuleTask { itemsets: &itemsets, min_length: 2, min_confidence, progress: None };
+//! let task = RuleTask::new(&itemsets, Fraction::ONE);
 //! let mut rules = Rows::default();
 //! let counts = Recount::new(data.transactions(), None, &itemsets);
 //! assert!(task.generate(&counts, &mut rules).is_continue());
@@ -23,6 +22,8 @@
 mod counts;
 mod generate;
 pub mod measures;
+mod split;
 
 pub use counts::{Counts, Index, Recount};
 pub use generate::RuleTask;
+pub use split::Procedure;

@@ -1,11 +1,11 @@
-//! Rule generation against the oracle, with each source of counts.
+//! Rule generation against the oracle, by each procedure and with each source of counts.
 
 use basketry_model::{
     Dataset, Flow, Fraction, ItemId, Lengths, MinSupport, Period, Progress, Row, Rows, Sink,
 };
 use basketry_oracle::strategies::{Size, cases, config, shares};
 use basketry_oracle::{Finding, Mode, Question, findings, itemsets, rules};
-use basketry_rules::{Counts, Index, Recount, RuleTask};
+use basketry_rules::{Counts, Index, Procedure, Recount, RuleTask};
 use proptest::proptest;
 
 fn rows(itemsets: &[Finding]) -> Rows {
@@ -21,16 +21,21 @@ fn rows(itemsets: &[Finding]) -> Rows {
     rows
 }
 
+/// The rules that both procedures give.
 fn generated(
     itemsets: &Rows,
     counts: &impl Counts,
     min_length: usize,
     min_confidence: Fraction,
 ) -> Vec<Finding> {
-    let mut rules = Rows::default();
-    let task = RuleTask { itemsets, min_length, min_confidence, progress: None };
-    assert!(task.generate(counts, &mut rules).is_continue());
-    findings(rules.iter())
+    let [simple, fast] = [Procedure::Simple, Procedure::Fast].map(|procedure| {
+        let mut rules = Rows::default();
+        let task = RuleTask { min_length, procedure, ..RuleTask::new(itemsets, min_confidence) };
+        assert!(task.generate(counts, &mut rules).is_continue());
+        findings(rules.iter())
+    });
+    assert_eq!(simple, fast);
+    fast
 }
 
 proptest! {
@@ -74,6 +79,40 @@ fn an_itemset_may_be_longer_than_a_machine_word() {
     assert_eq!(consequents, [&[y, z][..], &[z], &[y]]);
 }
 
+/// The consequents of the certain rules from the first basket, and how many rules were tested.
+fn certain_consequents(baskets: &[&str], procedure: Procedure) -> (Vec<String>, u64) {
+    let data = Dataset::from_baskets(baskets.iter().map(|basket| basket.chars().map(String::from)));
+    let all: Vec<_> = data.catalog().ids().collect();
+    let (mut itemsets, mut rules) = (Rows::default(), Rows::default());
+    assert!(itemsets.push(&Row::itemset(&all, 1.0, None)).is_continue());
+    let counts = Recount::new(data.transactions(), None, &itemsets);
+    let task = RuleTask { procedure, ..RuleTask::new(&itemsets, Fraction::ONE) };
+    let tested = task.generate(&counts, &mut rules).continue_value().unwrap();
+    let name = |rule: Row<'_>| rule.right.iter().map(|&item| data.catalog().name(item)).collect();
+    let mut consequents: Vec<String> = rules.iter().map(name).collect();
+    consequents.sort();
+    (consequents, tested)
+}
+
+#[test]
+fn after_b_and_d_the_fast_procedure_tests_bd_alone() {
+    let baskets = ["ABCDE", "BCDE", "ABDE", "ABCD", "ACE"];
+    let singles = vec!["B".to_owned(), "D".to_owned()];
+    assert_eq!(certain_consequents(&baskets, Procedure::Fast), (singles.clone(), 5 + 1));
+    assert_eq!(certain_consequents(&baskets, Procedure::Simple), (singles, 5 + 4 + 4));
+    // That one test is of ACE => BD, which holds once no basket has ACE alone.
+    let (consequents, tested) = certain_consequents(&baskets[..4], Procedure::Fast);
+    assert_eq!((consequents.join(" "), tested), ("B BD D".to_owned(), 5 + 1));
+}
+
+#[test]
+fn the_fast_procedure_joins_and_does_not_prune() {
+    // AC and BC hold and AB fails, so a prune step would save the test of ABC.
+    let (consequents, tested) =
+        certain_consequents(&["ABCDE", "CDE", "ABCE", "ABCD"], Procedure::Fast);
+    assert_eq!((consequents.join(" "), tested), ("A AC B BC C".to_owned(), 5 + 3 + 1));
+}
+
 /// Stops the run at its first rule.
 struct Refusal;
 
@@ -94,12 +133,7 @@ fn the_sink_or_the_caller_can_stop_the_run() {
     let data = Dataset::from_baskets([["a", "b", "c"]]);
     let itemsets = rows(&itemsets(&data, &Question::new(MinSupport::count(1))));
     let (index, progress) = (Index::new(&itemsets), Progress::default());
-    let task = RuleTask {
-        itemsets: &itemsets,
-        min_length: 2,
-        min_confidence: Fraction::ONE,
-        progress: Some(&progress),
-    };
+    let task = RuleTask { progress: Some(&progress), ..RuleTask::new(&itemsets, Fraction::ONE) };
     assert!(task.generate(&index, &mut Refusal).is_break());
     progress.cancel();
     assert!(task.generate(&index, &mut Rows::default()).is_break());

@@ -1,0 +1,156 @@
+//! Agrawal and Srikant's two ways to split an itemset into rules.
+//!
+//! Both rest on one fact: moving an item from the antecedent to the consequent never raises the
+//! confidence.
+
+use std::ops::{ControlFlow, Range};
+
+use basketry_model::{Flow, Interval, ItemId, Progress, Row, SideCounts, Sink};
+
+use crate::{Counts, RuleTask};
+
+/// How the rules of an itemset are searched for. Both ways give the same rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Procedure {
+    /// Shrinks the antecedent depth first: after a rule that holds, it tests every rule with one
+    /// item less on the left. It is the yardstick for the fast one.
+    Simple,
+    /// Grows consequents by joining two that hold and differ only in their first item.
+    ///
+    /// The joins go depth first, which needs no memory for a level of consequents and sets no
+    /// bound on an itemset's length. In return there is no prune step: a consequent of three or
+    /// more items is tested even if a subset other than the two that were joined has failed.
+    #[default]
+    Fast,
+}
+
+/// One worker's state while it splits an itemset into rules.
+pub(crate) struct Splitter<'a, C, S> {
+    counts: &'a C,
+    task: RuleTask<'a>,
+    pub(crate) sink: S,
+    /// The rules whose confidence has been tested.
+    pub(crate) tested: u64,
+    /// The greatest count that an antecedent of this itemset may have.
+    greatest_left: f64,
+    /// The itemset: the antecedent, then the consequent, each sorted.
+    items: Vec<ItemId>,
+    /// For each depth of the search, the items that may join its consequent.
+    candidates: Vec<ItemId>,
+}
+
+impl<'a, C: Counts, S: Sink> Splitter<'a, C, S> {
+    pub(crate) fn new(task: RuleTask<'a>, counts: &'a C, sink: S) -> Self {
+        let (items, candidates) = Default::default();
+        Self { counts, task, sink, tested: 0, greatest_left: 0.0, items, candidates }
+    }
+
+    pub(crate) fn split(&mut self, itemset: &Row<'_>) -> Flow {
+        // count / left ≥ p / q exactly when left ≤ ⌊count · q / p⌋.
+        let scaled = u128::from(itemset.count as u64) * self.task.min_confidence.denominator();
+        self.greatest_left = scaled
+            .checked_div(self.task.min_confidence.numerator())
+            .map_or(f64::INFINITY, |count| count as f64);
+        itemset.left.clone_into(&mut self.items);
+        let length = itemset.left.len();
+        match self.task.procedure {
+            Procedure::Simple => self.shrink(itemset, length),
+            Procedure::Fast => {
+                itemset.left.clone_into(&mut self.candidates);
+                self.grow(itemset, length, 0..length)
+            }
+        }
+    }
+
+    /// The simple procedure: tries the antecedent `items[..boundary]` without each of its items.
+    fn shrink(&mut self, itemset: &Row<'_>, boundary: usize) -> Flow {
+        if !self.can_give(boundary)? {
+            return Flow::Continue(());
+        }
+        for place in 0..boundary {
+            let item = self.items[place];
+            move_to_end(&mut self.items[..boundary], item);
+            // A rule is reached once for each item of its consequent. As published it is reported
+            // and followed every time; here, only when the item that moved is the first.
+            let is_first = self.items.get(boundary).is_none_or(|&next| item < next);
+            if let Some(left_count) = self.test(itemset, boundary - 1).filter(|_| is_first) {
+                self.report(itemset, boundary - 1, left_count)?;
+                self.shrink(itemset, boundary - 1)?;
+            }
+            move_back(&mut self.items[place..boundary], item);
+        }
+        Flow::Continue(())
+    }
+
+    /// The fast procedure: tries each of `candidates` as the new first item of the consequent,
+    /// which begins at `items[boundary]`. They ascend, and come before every item that it has.
+    fn grow(&mut self, itemset: &Row<'_>, boundary: usize, candidates: Range<usize>) -> Flow {
+        if !self.can_give(boundary)? {
+            return Flow::Continue(());
+        }
+        let held_from = self.candidates.len();
+        for candidate in candidates {
+            let item = self.candidates[candidate];
+            let place = move_to_end(&mut self.items[..boundary], item);
+            if let Some(left_count) = self.test(itemset, boundary - 1) {
+                self.report(itemset, boundary - 1, left_count)?;
+                // The join: only an item that held in this one's place can hold beside it.
+                if self.candidates.len() > held_from {
+                    self.grow(itemset, boundary - 1, held_from..self.candidates.len())?;
+                }
+                self.candidates.push(item);
+            }
+            move_back(&mut self.items[place..boundary], item);
+        }
+        self.candidates.truncate(held_from);
+        Flow::Continue(())
+    }
+
+    /// Whether an antecedent of this length has an item to spare. Breaks if the run is cancelled.
+    #[inline]
+    fn can_give(&self, length: usize) -> ControlFlow<(), bool> {
+        if self.task.progress.is_some_and(Progress::is_cancelled) {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(length > 1)
+    }
+
+    /// The count of the antecedent `items[..boundary]`, if its rule has the confidence.
+    #[inline]
+    fn test(&mut self, itemset: &Row<'_>, boundary: usize) -> Option<f64> {
+        self.tested += 1;
+        let count = self.counts.count(&self.items[..boundary], interval(itemset));
+        (count <= self.greatest_left).then_some(count)
+    }
+
+    #[inline]
+    fn report(&mut self, itemset: &Row<'_>, boundary: usize, left_count: f64) -> Flow {
+        let (left, right) = self.items.split_at(boundary);
+        let right_count = self.counts.count(right, interval(itemset));
+        let sides = Some(SideCounts { left: left_count, right: right_count });
+        self.sink.push(&Row { left, right, sides, ..*itemset })
+    }
+}
+
+#[inline]
+fn interval(itemset: &Row<'_>) -> Option<Interval> {
+    itemset.period.map(|period| period.interval)
+}
+
+/// Moves `item` to the end of `items`, and says where it was. For so few items, carrying them
+/// one by one is quicker than a rotation.
+#[inline]
+fn move_to_end(items: &mut [ItemId], item: ItemId) -> usize {
+    let mut carried = item;
+    let found = items.iter_mut().rposition(|slot| {
+        carried = std::mem::replace(slot, carried);
+        carried == item
+    });
+    found.expect("a candidate is in the antecedent")
+}
+
+/// Moves `item` from the end of `items` to their start.
+#[inline]
+fn move_back(items: &mut [ItemId], item: ItemId) {
+    items.iter_mut().fold(item, |carried, slot| std::mem::replace(slot, carried));
+}
