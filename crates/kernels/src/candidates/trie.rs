@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::{Bin, RankedRows};
 use crate::partition::shares;
+use crate::vector::ones;
 
 /// An itemset in a [`Trie`]. Ids count up from 0, which is the empty itemset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,17 +46,22 @@ struct Link {
     counted_below: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct State {
     is_counted: bool,
-    leads_to_counted: bool,
+    /// No counted itemset below this node is fewer items away.
+    distance: u8,
+}
+
+impl State {
+    const IDLE: Self = Self { is_counted: false, distance: u8::MAX };
 }
 
 #[derive(Debug)]
 enum Children {
     /// Sorted by rank.
     Few(Vec<(u32, NodeId)>),
-    /// Indexed by rank. The root stands for no child, and is never counted or entered.
+    /// Indexed by rank. The root stands for no child.
     Many(Vec<NodeId>),
 }
 
@@ -65,7 +71,7 @@ impl Trie {
         Self {
             width,
             links: vec![Link::default()],
-            states: vec![State::default()],
+            states: vec![State::IDLE],
             branches: vec![Children::Few(Vec::new())],
         }
     }
@@ -97,14 +103,14 @@ impl Trie {
         if std::mem::replace(&mut self.states[node.index()].is_counted, is_counted) == is_counted {
             return;
         }
-        loop {
+        let mut steps = 0;
+        while node != NodeId::ROOT {
             node = self.links[node.index()].parent;
+            steps = (steps + 1).min(u8::MAX - 1);
             let below = &mut self.links[node.index()].counted_below;
             *below = if is_counted { *below + 1 } else { *below - 1 };
-            if node == NodeId::ROOT {
-                break;
-            }
-            self.states[node.index()].leads_to_counted = *below > 0;
+            let distance = &mut self.states[node.index()].distance;
+            *distance = if *below == 0 { State::IDLE.distance } else { steps.min(*distance) };
         }
     }
 
@@ -127,7 +133,7 @@ impl Trie {
     fn add_child(&mut self, parent: NodeId, rank: u32) -> NodeId {
         let child = NodeId(self.links.len() as u32);
         self.links.push(Link { parent, rank, ..Link::default() });
-        self.states.push(State::default());
+        self.states.push(State::IDLE);
         let place = &mut self.links[parent.index()].children;
         if *place == 0 {
             *place = self.branches.len() as u32;
@@ -153,9 +159,11 @@ impl Trie {
     /// for each rank, and is left so.
     #[inline]
     pub(super) fn subset(&self, row: &[u32], after: &mut [u32], visit: &mut impl FnMut(NodeId)) {
-        (1..).zip(row).for_each(|(next, &rank)| after[rank as usize] = next);
-        self.descend(NodeId::ROOT, row, 0, after, visit);
-        row.iter().for_each(|&rank| after[rank as usize] = 0);
+        if usize::from(self.states[0].distance) <= row.len() {
+            (1..).zip(row).for_each(|(next, &rank)| after[rank as usize] = next);
+            self.descend(NodeId::ROOT, row, 0, after, visit);
+            row.iter().for_each(|&rank| after[rank as usize] = 0);
+        }
     }
 
     /// Goes on from `node` with `row[from..]`. `after` gives, for each rank in the row, the
@@ -169,25 +177,39 @@ impl Trie {
         visit: &mut impl FnMut(NodeId),
     ) {
         let mut enter = |child: NodeId, next: usize| {
-            let state = self.states[child.index()];
-            if state.is_counted {
+            let State { is_counted, distance } = self.states[child.index()];
+            if is_counted {
                 visit(child);
             }
-            if state.leads_to_counted && next < row.len() {
+            if (next + usize::from(distance) <= row.len()) & (distance != State::IDLE.distance) {
                 self.descend(child, row, next, after, visit);
             }
         };
+        // The children in the row are first marked without a branch, since most are not in it.
         match &self.branches[self.links[node.index()].children as usize] {
             Children::Many(nodes) => {
-                (from..row.len()).for_each(|place| enter(nodes[row[place] as usize], place + 1))
+                let end = row.len() + 1 - usize::from(self.states[node.index()].distance);
+                for (start, ranks) in (from..).step_by(64).zip(row[from..end].chunks(64)) {
+                    for place in marked(ranks, |&rank| nodes[rank as usize] != NodeId::ROOT) {
+                        enter(nodes[ranks[place] as usize], start + place + 1);
+                    }
+                }
             }
             Children::Few(edges) => {
-                for &(rank, child) in edges.iter().filter(|edge| after[edge.0 as usize] != 0) {
-                    enter(child, after[rank as usize] as usize);
+                for edges in edges.chunks(64) {
+                    for place in marked(edges, |edge| after[edge.0 as usize] != 0) {
+                        enter(edges[place].1, after[edges[place].0 as usize] as usize);
+                    }
                 }
             }
         }
     }
+}
+
+/// The positions, among at most 64 values, of those that pass a test.
+#[inline(always)]
+fn marked<T>(values: &[T], test: impl Fn(&T) -> bool) -> impl Iterator<Item = usize> {
+    ones(values.iter().rev().fold(0, |marks, value| marks << 1 | u64::from(test(value))))
 }
 
 /// Counts a trie's itemsets in parallel. It keeps each thread's private counters from one block
