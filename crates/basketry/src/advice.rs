@@ -19,19 +19,52 @@ const MOST_SUGGESTED: u64 = 500_000;
 const PATIENCE: Duration = Duration::from_secs(3);
 /// All the subsets of a transaction of this many items are a million itemsets.
 const LONG_TRANSACTION: usize = 20;
+const DEFAULT_ENGINE: &str = "--algorithm auto";
 
 /// Why `search` has too many of `kind`, and which settings have few enough.
 pub(crate) fn explosion(search: Search<'_>, kind: Kind) -> String {
-    let _span = tracing::info_span!("advise").entered();
-    let mut lines = vec![format!(
+    let headline = format!(
         "there are more than {}{}, which is the limit set by --max-results",
         counted(search.itemset_limit, kind.noun()),
         if kind == search.scope.kind { "" } else { " on the way to the rules" },
-    )];
-    lines.push(cause(search));
+    );
+    advise(search, headline, eased(search))
+}
 
-    let remedies = [shorter, higher_support, higher_count];
-    let mut found = remedies.into_iter().filter_map(|remedy| patiently(search, remedy)).peekable();
+/// Why the published algorithm of `search` has too many candidates, and which settings work.
+pub(crate) fn candidates(search: Search<'_>) -> String {
+    let headline = format!(
+        "--algorithm {} needs more than {}, which is the limit set by --max-results",
+        search.method.algorithm,
+        counted(search.itemset_limit, "candidate"),
+    );
+    // A total of `u64::MAX` may have been cut short, so it is no number to promise.
+    match patiently(search, |search| search.trial(u64::MAX - 1)) {
+        Ok(results) => advise(search, headline, [(DEFAULT_ENGINE.to_owned(), results)]),
+        Err(_) => advise(search, headline, eased(search)),
+    }
+}
+
+/// The thresholds that would each be enough. They are tried on the default engine, and say so
+/// where another algorithm might still have too many candidates.
+fn eased(search: Search<'_>) -> impl Iterator<Item = (String, u64)> {
+    let remedies = [shorter, higher_support, higher_count].into_iter();
+    remedies.filter_map(move |remedy| patiently(search, remedy)).map(move |(setting, results)| {
+        match search.method.is_published() {
+            true => (format!("{DEFAULT_ENGINE} {setting}"), results),
+            false => (setting, results),
+        }
+    })
+}
+
+fn advise(
+    search: Search<'_>,
+    headline: String,
+    remedies: impl IntoIterator<Item = (String, u64)>,
+) -> String {
+    let _span = tracing::info_span!("advise").entered();
+    let mut lines = vec![headline, cause(search)];
+    let mut found = remedies.into_iter().peekable();
     lines.push(match found.peek() {
         Some(_) => "To stay within the limit, use one of these:".to_owned(),
         None => "Try a lower --max-length together with a higher --min-support.".to_owned(),
@@ -120,7 +153,7 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
         let given = search.thresholds;
         let (is_rule, is_dated) = (search.scope.kind == Kind::Rules, search.scope.dating.is_some());
         let best = |search: Search<'_>, measure| {
-            let rows = search.capped(MOST_SUGGESTED).source().ok()?.collect().ok()?;
+            let rows = search.capped(MOST_SUGGESTED).source().ok()?.collect().ok()?.0;
             let first = *Order { measure, ascending: false }.arrange(&rows, schema).first()?;
             Some(describe(&rows.get(first as usize), schema))
         };

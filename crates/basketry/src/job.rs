@@ -1,9 +1,10 @@
 //! A query bound to its data, and the three ways to take its results.
 
-use basketry_miners::Stopped;
+use basketry_miners::{Effort, Stopped};
 use basketry_model::{Counter, Progress, Results, Schema, Sink};
 use num_bigint::BigUint;
 
+use crate::algorithm::Method;
 use crate::search::{Halt, Scope, Search, TRUSTED_BYTES, Thresholds};
 use crate::sort::Order;
 use crate::{Error, MaxResults, Summary, advice, ladder, summary};
@@ -17,6 +18,7 @@ const MOST_COLLECTED: u64 = u32::MAX as u64;
 pub struct Job<'a> {
     scope: Scope<'a>,
     thresholds: Thresholds,
+    method: Method,
     support_was_chosen: bool,
     schema: Schema,
     order: Option<Order>,
@@ -29,7 +31,7 @@ impl<'a> Job<'a> {
     pub fn collect(&self) -> Result<(Results, Summary), Error> {
         let search = self.search();
         let rows = search.source().and_then(|source| source.collect());
-        let rows = rows.map_err(|halt| explain(search, halt))?;
+        let (rows, effort) = rows.map_err(|halt| explain(search, halt))?;
         if rows.len() as u64 > MOST_COLLECTED {
             let message = "there are too many results to sort: stream them with --sort none";
             return Err(Error::Limit(message.to_owned()));
@@ -38,26 +40,28 @@ impl<'a> Job<'a> {
             Some(order) => order.arrange(&rows, &self.schema),
             None => (0..rows.len() as u32).collect(),
         };
-        let summary = self.summary(rows.len().into());
+        let summary = self.summary(rows.len().into(), effort);
         Ok((Results::new(self.schema.clone(), rows, positions), summary))
     }
 
     /// Pushes every result into `sink` as it is found, in no particular order.
     pub fn stream(&self, sink: &mut impl Sink) -> Result<Summary, Error> {
         let search = self.search();
-        let results = search.source().and_then(|source| source.push_limited(sink));
-        Ok(self.summary(results.map_err(|halt| explain(search, halt))?.into()))
+        let pushed = search.source().and_then(|source| source.push_limited(sink));
+        let (results, effort) = pushed.map_err(|halt| explain(search, halt))?;
+        Ok(self.summary(results.into(), effort))
     }
 
-    /// Counts the results. There is no limit on them, but there is on the itemsets behind rules.
+    /// Counts the results. There is no limit on them, but there is on the itemsets behind rules
+    /// and on the candidates of a published algorithm.
     pub fn count(&self) -> Result<Summary, Error> {
         let search = Search { limit: MaxResults::NONE.0, ..self.search() };
         let mut counter = Counter::default();
         let source = search.source();
         let counted =
             source.and_then(|source| source.push_all(&mut counter).map_err(Halt::Stopped));
-        counted.map_err(|halt| explain(search, halt))?;
-        Ok(self.summary(counter.total()))
+        let effort = counted.map_err(|halt| explain(search, halt))?;
+        Ok(self.summary(counter.total(), effort))
     }
 
     /// The columns of the results, for a sink that writes them.
@@ -68,12 +72,22 @@ impl<'a> Job<'a> {
     pub(crate) fn new(
         scope: Scope<'a>,
         thresholds: Thresholds,
+        method: Method,
         schema: Schema,
         order: Option<Order>,
         limit: MaxResults,
         progress: &'a Progress,
     ) -> Self {
-        Self { scope, thresholds, support_was_chosen: false, schema, order, limit, progress }
+        Self {
+            scope,
+            thresholds,
+            method,
+            support_was_chosen: false,
+            schema,
+            order,
+            limit,
+            progress,
+        }
     }
 
     pub(crate) fn with_chosen_support(mut self) -> Result<Self, Error> {
@@ -86,6 +100,7 @@ impl<'a> Job<'a> {
         Search {
             scope: &self.scope,
             thresholds: self.thresholds,
+            method: self.method,
             limit: self.limit.0,
             itemset_limit: self.limit.0,
             trusted_bytes: TRUSTED_BYTES,
@@ -93,7 +108,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn summary(&self, results: BigUint) -> Summary {
+    fn summary(&self, results: BigUint, effort: Effort) -> Summary {
         let search = self.search();
         Summary {
             kind: self.scope.kind,
@@ -104,6 +119,8 @@ impl<'a> Job<'a> {
                 .then(|| advice::closest(search, &self.schema))
                 .flatten(),
             results,
+            algorithm: self.method.algorithm,
+            effort: self.method.is_published().then_some(effort),
         }
     }
 }
@@ -111,7 +128,9 @@ impl<'a> Job<'a> {
 fn explain(search: Search<'_>, halt: Halt) -> Error {
     match halt {
         Halt::TooMany(kind) => Error::Limit(advice::explosion(search, kind)),
+        Halt::Stopped(Stopped::TooManyCandidates) => Error::Limit(advice::candidates(search)),
+        Halt::Stopped(stopped @ Stopped::Unsupported) => Error::Usage(stopped.to_string()),
         Halt::Stopped(Stopped::BySink) => Error::Sink,
-        Halt::Stopped(_) => Error::Cancelled,
+        Halt::Stopped(Stopped::Cancelled) => Error::Cancelled,
     }
 }

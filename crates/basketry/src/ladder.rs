@@ -40,10 +40,11 @@ pub(crate) fn useful_support(search: Search<'_>) -> Fraction {
 }
 
 impl Search<'_> {
-    /// The same search, stopping soon after `cap` results if that is below its limit.
+    /// The same search as a trial: on the default engine, and stopping soon after `cap` results
+    /// if that is below its limit.
     pub(crate) fn capped(self, cap: u64) -> Self {
         let itemset_limit = self.itemset_limit.min(cap.max(TRIAL_ITEMSETS));
-        Self { limit: self.limit.min(cap), itemset_limit, ..self }
+        Self { limit: self.limit.min(cap), itemset_limit, ..self.on_default_engine() }
     }
 
     /// The number of results, unless it passes `cap` or the search's own limits.

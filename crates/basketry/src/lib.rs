@@ -24,6 +24,7 @@
 //! this crate cannot differ.
 
 mod advice;
+mod algorithm;
 mod error;
 mod job;
 mod ladder;
@@ -35,6 +36,7 @@ mod search;
 mod sort;
 mod summary;
 
+pub use algorithm::Algorithm;
 pub use basketry_io as io;
 pub use basketry_miners as miners;
 pub use basketry_model as model;

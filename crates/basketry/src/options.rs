@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use basketry_model::{Fraction, Granularity, Moment};
 
-use crate::Error;
 use crate::error::refuse;
+use crate::{Algorithm, Error};
 
 /// What a query finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,8 +62,12 @@ pub struct Options {
     /// A measure to sort by, greatest first; `MEASURE:asc` for least first; or `none`. The default
     /// is `count` for itemsets, `lift` for rules, and `surprise` with `when`.
     pub sort: Option<String>,
-    /// The most results, and the most itemsets held on the way to rules: 10,000,000.
+    /// The most results, and the most candidates or itemsets held on the way to them: 10,000,000.
     pub max_results: Option<MaxResults>,
+    /// How itemsets are searched for: by the default engine.
+    pub algorithm: Option<Algorithm>,
+    /// The transactions in a block of DIC or TDIC: a tenth of them.
+    pub block_size: Option<usize>,
 }
 
 /// The interval in which a result must be frequent.

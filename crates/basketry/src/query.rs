@@ -8,6 +8,7 @@ use basketry_model::{
 };
 use basketry_rules::measures::{self, OF_ITEMSETS, OF_PERIODS, OF_RULES};
 
+use crate::algorithm::Method;
 use crate::error::refuse;
 use crate::search::{Dating, Scope, Thresholds};
 use crate::sort::Order;
@@ -23,6 +24,7 @@ const DEFAULT_SPAN_IN_DAYS: u32 = 7;
 pub struct Query {
     kind: Kind,
     options: Options,
+    method: Method,
     order: Option<Order>,
 }
 
@@ -32,7 +34,8 @@ impl Query {
         check_shares(kind, &options)?;
         check_lengths(kind, &options)?;
         check_time(&options)?;
-        let mut query = Self { kind, options, order: None };
+        let method = Method::new(&options)?;
+        let mut query = Self { kind, options, method, order: None };
         query.order = query.resolve_order()?;
         Ok(query)
     }
@@ -71,7 +74,7 @@ impl Query {
             columns: self.columns(),
         };
         let limit = options.max_results.unwrap_or_default();
-        let job = Job::new(scope, thresholds, schema, self.order, limit, progress);
+        let job = Job::new(scope, thresholds, self.method, schema, self.order, limit, progress);
         let has_threshold =
             options.min_support.is_some() || (options.min_count.is_some() && !self.is_temporal());
         if has_threshold { Ok(job) } else { job.with_chosen_support() }

@@ -1,11 +1,12 @@
 //! One run of the miner, and of rule generation after it, within limits.
 
-use basketry_miners::{Engine, Miner, Stopped, Task, Temporal, When};
+use basketry_miners::{Effort, Miner, Stopped, Task, Temporal, When};
 use basketry_model::{
     Dataset, Fraction, Granule, ItemId, Lengths, MinSupport, Moment, Progress, Rows, Sink, Timeline,
 };
 use basketry_rules::{Index, Recount, RuleTask};
 
+use crate::algorithm::Method;
 use crate::limits::{Held, Limited};
 use crate::{Kind, MaxResults, TimeModel};
 
@@ -60,9 +61,10 @@ pub(crate) enum Halt {
 pub(crate) struct Search<'a> {
     pub(crate) scope: &'a Scope<'a>,
     pub(crate) thresholds: Thresholds,
+    pub(crate) method: Method,
     /// The most results.
     pub(crate) limit: u64,
-    /// The most itemsets that rules may be made from.
+    /// The most itemsets that rules may be made from, and the most candidates.
     pub(crate) itemset_limit: u64,
     /// See [`TRUSTED_BYTES`].
     pub(crate) trusted_bytes: u64,
@@ -85,6 +87,11 @@ impl<'a> Search<'a> {
         self
     }
 
+    /// The same search by the fastest means, for a run whose results the user will not see.
+    pub(crate) fn on_default_engine(self) -> Self {
+        Self { method: Method::default(), ..self }
+    }
+
     /// The same search for results of at most this many items.
     pub(crate) fn up_to_length(self, max: usize) -> Self {
         self.with(|it| it.lengths = Lengths::new(Some(it.lengths.min()), Some(max)))
@@ -99,7 +106,7 @@ impl<'a> Search<'a> {
         let has_sides = self.can_mine_sides();
         let Thresholds { lengths, .. } = self.thresholds;
         let min = if has_sides { 1 } else { lengths.min() };
-        let basis = |itemsets| Basis { itemsets, has_sides };
+        let basis = |(itemsets, effort)| Basis { itemsets, has_sides, effort };
 
         let all = self.itemsets(min, lengths.max(), self.itemset_limit);
         if let Some(itemsets) = all.hold(all.trusted_bytes())? {
@@ -109,8 +116,8 @@ impl<'a> Search<'a> {
         // without the memory for them all.
         if self.limit != MaxResults::NONE.0 {
             for max in lengths.min()..lengths.max() {
-                let short = self.itemsets(min, max, self.itemset_limit).hold(self.trusted_bytes)?;
-                let Some(short) = short else { break };
+                let short = self.on_default_engine().itemsets(min, max, self.itemset_limit);
+                let Some(short) = short.hold(self.trusted_bytes)? else { break };
                 Source { search: self, basis: Some(basis(short)) }.count()?;
             }
         }
@@ -123,7 +130,7 @@ impl<'a> Search<'a> {
         let shorter = self.thresholds.lengths.min() - 1;
         let few = MOST_SHORT_ITEMSETS.min(self.itemset_limit / 10);
         self.scope.dating.is_none()
-            && (shorter < 2 || self.itemsets(1, shorter, few).count().is_ok())
+            && (shorter < 2 || self.on_default_engine().itemsets(1, shorter, few).count().is_ok())
     }
 
     /// The itemsets of these lengths, whatever the kind of the search.
@@ -149,6 +156,7 @@ impl<'a> Search<'a> {
             lengths: self.thresholds.lengths,
             excluded: &self.scope.excluded,
             when,
+            max_candidates: self.itemset_limit,
             progress: Some(self.progress),
             ..Task::new(self.scope.data.transactions(), self.thresholds.support)
         }
@@ -167,15 +175,16 @@ struct Basis {
     itemsets: Rows,
     /// Whether the itemsets include every side of a rule, with its count.
     has_sides: bool,
+    effort: Effort,
 }
 
 impl Source<'_> {
-    /// Pushes every result into `sink`, however many there are.
-    pub(crate) fn push_all<S: Sink>(&self, sink: &mut S) -> Result<(), Stopped> {
-        let Search { scope, thresholds, progress, .. } = self.search;
-        let Some(Basis { itemsets, has_sides }) = &self.basis else {
+    /// Pushes every result into `sink`, however many there are, and says what the mining took.
+    pub(crate) fn push_all<S: Sink>(&self, sink: &mut S) -> Result<Effort, Stopped> {
+        let Search { scope, thresholds, method, progress, .. } = self.search;
+        let Some(Basis { itemsets, has_sides, effort }) = &self.basis else {
             let _span = tracing::info_span!("mine").entered();
-            return Engine::default().mine(&self.search.task(), sink).map(drop);
+            return method.mine(&self.search.task(), sink);
         };
         let _span = tracing::info_span!("rules", itemsets = itemsets.len()).entered();
         let task = RuleTask {
@@ -192,28 +201,28 @@ impl Source<'_> {
         match flow.is_break() {
             true if progress.is_cancelled() => Err(Stopped::Cancelled),
             true => Err(Stopped::BySink),
-            false => Ok(()),
+            false => Ok(*effort),
         }
     }
 
     /// Pushes every result into `sink` unless they pass the limit, and says how many there were.
-    pub(crate) fn push_limited<S: Sink>(&self, sink: &mut S) -> Result<u64, Halt> {
+    pub(crate) fn push_limited<S: Sink>(&self, sink: &mut S) -> Result<(u64, Effort), Halt> {
         let mut limited = Limited::new(sink.fork(), self.search.limit);
         let outcome = self.push_all(&mut limited);
         let (fork, results) = limited.finish();
         sink.merge(fork);
         let kind = if self.basis.is_some() { Kind::Rules } else { Kind::Itemsets };
         let results = results.ok_or(Halt::TooMany(kind))?;
-        outcome.map(|()| results).map_err(Halt::Stopped)
+        outcome.map(|effort| (results, effort)).map_err(Halt::Stopped)
     }
 
     /// The number of results, unless it passes the limit.
     pub(crate) fn count(&self) -> Result<u64, Halt> {
-        self.push_limited(&mut Held::new(0))
+        self.push_limited(&mut Held::new(0)).map(|(results, _)| results)
     }
 
     /// Every result, unless they pass the limit.
-    pub(crate) fn collect(&self) -> Result<Rows, Halt> {
+    pub(crate) fn collect(&self) -> Result<(Rows, Effort), Halt> {
         self.hold(self.trusted_bytes())?.map_or_else(|| self.hold_all(), Ok)
     }
 
@@ -223,13 +232,13 @@ impl Source<'_> {
     }
 
     /// Every result, or `None` if they are within the limit and take more than `bytes`.
-    fn hold(&self, bytes: u64) -> Result<Option<Rows>, Halt> {
+    fn hold(&self, bytes: u64) -> Result<Option<(Rows, Effort)>, Halt> {
         let mut held = Held::new(bytes);
-        self.push_limited(&mut held)?;
-        Ok(held.into_rows())
+        let (_, effort) = self.push_limited(&mut held)?;
+        Ok(held.into_rows().map(|rows| (rows, effort)))
     }
 
-    fn hold_all(&self) -> Result<Rows, Halt> {
+    fn hold_all(&self) -> Result<(Rows, Effort), Halt> {
         Ok(self.hold(u64::MAX)?.expect("no total passes the greatest number"))
     }
 }
@@ -251,9 +260,16 @@ mod tests {
         };
         let scope = &Scope { kind, data: &data, excluded: Vec::new(), dating: None };
         let progress = &Progress::default();
-        let search =
-            Search { scope, thresholds, limit, itemset_limit: limit, trusted_bytes, progress };
-        search.source()?.collect()
+        let search = Search {
+            scope,
+            thresholds,
+            method: Method::default(),
+            limit,
+            itemset_limit: limit,
+            trusted_bytes,
+            progress,
+        };
+        Ok(search.source()?.collect()?.0)
     }
 
     #[test]

@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 
+use basketry_miners::Effort;
 use basketry_model::{Fraction, Granularity};
 use num_bigint::BigUint;
 
-use crate::Kind;
 use crate::search::Search;
+use crate::{Algorithm, Kind};
 
 /// The outcome of a job, and the thresholds that led to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
     pub(crate) kind: Kind,
     pub(crate) transactions: u64,
@@ -17,6 +18,8 @@ pub struct Summary {
     pub(crate) thresholds: String,
     pub(crate) results: BigUint,
     pub(crate) closest: Option<String>,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) effort: Option<Effort>,
 }
 
 impl Summary {
@@ -35,6 +38,20 @@ impl Summary {
     /// Every threshold in force, whether it was given, is a default or was chosen.
     pub fn thresholds(&self) -> &str {
         &self.thresholds
+    }
+
+    /// The passes and candidates of a published algorithm. The default engine has no levels of
+    /// candidates to report.
+    pub fn effort(&self) -> Option<Effort> {
+        self.effort
+    }
+
+    /// The same in words, such as `dic, 1.5 passes, 1,204 candidates`.
+    pub fn work(&self) -> Option<String> {
+        let Effort { passes, candidates } = self.effort?;
+        let passes = (passes * 100.0).round() / 100.0;
+        let noun = if passes == 1.0 { "pass" } else { "passes" };
+        Some(format!("{}, {passes} {noun}, {}", self.algorithm, counted(candidates, "candidate")))
     }
 
     /// When there are no results: the one that came closest, if any could be found quickly.

@@ -3,7 +3,7 @@
 use basketry::model::{
     Clock, Dataset, Field, Fraction, Moment, Progress, Results, Rows, Time, Times,
 };
-use basketry::{Error, Kind, MaxResults, Options, Query, Summary, TimeModel};
+use basketry::{Algorithm, Error, Kind, MaxResults, Options, Query, Summary, TimeModel};
 use basketry_oracle::strategies::{Size, cases, config, shares};
 use basketry_oracle::{Finding, Mode, Question, findings};
 use proptest::prelude::*;
@@ -68,6 +68,26 @@ proptest! {
     fn itemsets_are_the_oracles((data, question) in cases(Size::SMALL, &MODES)) {
         let expected = basketry_oracle::itemsets(&data, &question);
         assert_gives(Kind::Itemsets, options(&data, &question), &data, &expected, "count");
+    }
+
+    #[test]
+    fn each_algorithm_gives_the_oracles_rules_or_is_refused_by_name(
+        (data, question) in cases(Size::SMALL, &MODES),
+        algorithm in prop::sample::select(&Algorithm::ALL[1..]),
+    ) {
+        prop_assume!(question.lengths.max() > 1);
+        let options = Options { algorithm: Some(algorithm), ..options(&data, &question) };
+        let is_refused = match question.mode {
+            Mode::Always => algorithm == Algorithm::Tdic,
+            _ => ![Algorithm::Apriori, Algorithm::Tdic].contains(&algorithm),
+        };
+        if is_refused {
+            let refusal = Query::new(Kind::Rules, options).unwrap_err().to_string();
+            assert!(refusal.starts_with(&format!("--algorithm {algorithm} ")), "{refusal}");
+        } else {
+            let expected = basketry_oracle::rules(&data, &question, Fraction::decimal(2, 1));
+            assert_gives(Kind::Rules, options, &data, &expected, "lift");
+        }
     }
 
     #[test]
@@ -165,6 +185,35 @@ fn advice_on_an_explosion_works() {
         let [count, promised] = advice("--min-count");
         assert_eq!(found(Options { min_count: Some(count as u64), ..limited.clone() }), promised);
     }
+}
+
+#[test]
+fn a_published_algorithm_reports_its_work_and_takes_a_block_size() {
+    let data = Dataset::from_baskets([["a", "b", "c"]; 8]);
+    let work = |name: &str, block_size| {
+        let options = Options { algorithm: name.parse().ok(), block_size, ..at_count(1) };
+        collect(Kind::Rules, options, &data).map(|(_, summary)| summary.work())
+    };
+    assert_eq!(work("auto", None), Ok(None));
+    assert_eq!(work("Apriori", None).unwrap().unwrap(), "apriori, 3 passes, 7 candidates");
+    assert_eq!(work("DIC", Some(2)).unwrap().unwrap(), "dic, 1.5 passes, 7 candidates");
+    assert!(work("AprioriTid", None).unwrap().unwrap().starts_with("apriori-tid, "));
+    for (name, size) in [("auto", 2), ("apriori", 2), ("dic", 0)] {
+        assert!(work(name, Some(size)).unwrap_err().to_string().starts_with("--block-size"));
+    }
+}
+
+#[test]
+fn the_limit_bounds_candidates_even_when_counting() {
+    let (data, progress) = (divisors(5040), Progress::default());
+    let results = collect(Kind::Itemsets, at_count(100), &data).unwrap().0.len();
+    let max_results = Some(MaxResults(30));
+    let options = Options { algorithm: Some(Algorithm::Apriori), max_results, ..at_count(100) };
+    let job = Query::new(Kind::Itemsets, options).unwrap().prepare(&data, &progress).unwrap();
+    let Err(Error::Limit(message)) = job.count() else { panic!() };
+    assert!(message.starts_with("--algorithm apriori needs more than 30 candidates"), "{message}");
+    let advice = format!("--algorithm auto gives {results} itemsets");
+    assert!(message.replace(',', "").contains(&advice), "{message}");
 }
 
 #[test]

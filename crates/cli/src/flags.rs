@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use basketry::io::{Format, Layout, ReadOptions};
 use basketry::model::{Fraction, Granularity, Moment};
-use basketry::{Kind, MaxResults, Options, TimeModel};
+use basketry::{Algorithm, Kind, MaxResults, Options, TimeModel};
 use clap::{Args, Parser, Subcommand, value_parser};
 
 const EXAMPLES: &str = "\
@@ -68,6 +68,8 @@ pub(crate) struct Mining {
     #[command(flatten)]
     time: Time,
     #[command(flatten)]
+    method: Method,
+    #[command(flatten)]
     pub(crate) output: Output,
 }
 
@@ -121,7 +123,7 @@ struct Thresholds {
     /// Take an item out of the transactions; repeatable
     #[arg(long, value_name = "ITEM")]
     exclude: Vec<String>,
-    /// Fail past this many results, or none [default: 10,000,000]
+    /// Fail past this many results or candidates, or none [default: 10,000,000]
     #[arg(long, value_name = "N")]
     max_results: Option<MaxResults>,
 }
@@ -142,6 +144,18 @@ struct Time {
     /// Drop results that end before this ISO date or integer time
     #[arg(long, value_name = "TIME")]
     active_since: Option<Moment>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Algorithm (all give the same results)")]
+struct Method {
+    /// auto or apriori; without --when also apriori-tid, apriori-hybrid or dic; with it, tdic
+    /// [default: auto, the fastest]
+    #[arg(long, value_name = "NAME")]
+    algorithm: Option<Algorithm>,
+    /// Transactions in a block of dic or tdic [default: a tenth of them]
+    #[arg(long, value_name = "M")]
+    block_size: Option<usize>,
 }
 
 #[derive(Args)]
@@ -193,7 +207,7 @@ impl Mining {
     }
 
     pub(crate) fn query_options(&self) -> Options {
-        let Self { thresholds, time, output, .. } = self;
+        let Self { thresholds, time, method, output, .. } = self;
         Options {
             min_support: thresholds.min_support,
             min_count: thresholds.min_count,
@@ -207,6 +221,8 @@ impl Mining {
             active_since: time.active_since,
             sort: output.sort.clone(),
             max_results: thresholds.max_results,
+            algorithm: method.algorithm,
+            block_size: method.block_size,
         }
     }
 }

@@ -100,8 +100,9 @@ impl Messages {
         let written =
             file.map(|file| format!(", written to {}", file.display())).unwrap_or_default();
         let closest = summary.closest().map(|row| format!("\nClosest: {row}")).unwrap_or_default();
+        let work = summary.work().map(|work| format!("Algorithm: {work}\n")).unwrap_or_default();
         say(format_args!(
-            "Thresholds: {}\nFound {} ({seconds:.places$} s){written}{closest}",
+            "Thresholds: {}\n{work}Found {} ({seconds:.places$} s){written}{closest}",
             summary.thresholds(),
             summary.found(),
         ));

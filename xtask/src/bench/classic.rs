@@ -35,8 +35,11 @@ pub(super) struct Mode {
     lcm: &'static str,
 }
 
+pub(super) const COUNT: Mode =
+    Mode { name: "count", writes: false, basketry: "--format count", borgelt: "-ts", lcm: "F" };
+
 pub(super) const MODES: [Mode; 2] = [
-    Mode { name: "count", writes: false, basketry: "--format count", borgelt: "-ts", lcm: "F" },
+    COUNT,
     Mode {
         name: "write",
         writes: true,
@@ -66,22 +69,29 @@ pub(super) fn races(bench: &Bench<'_>) -> Result<Vec<Race>> {
                 let variants = variants.iter().copied().filter(takes_part);
                 let mut peers: Vec<_> = variants.map(|name| job.borgelt(name, universal)).collect();
                 peers.extend(takes_part(&"lcm").then(|| job.lcm()));
-                races.push(Race { group: mode.name, name, ours: job.basketry(bench), peers });
+                races.push(Race {
+                    group: mode.name,
+                    name,
+                    ours: job.basketry(bench, "auto"),
+                    peers,
+                });
             }
         }
     }
     Ok(races)
 }
 
-struct Job<'a> {
-    mode: &'a Mode,
-    input: &'a Path,
-    count: u32,
+/// One workload in one mode.
+pub(super) struct Job<'a> {
+    pub(super) mode: &'a Mode,
+    pub(super) input: &'a Path,
+    pub(super) count: u32,
 }
 
 impl Job<'_> {
-    fn basketry(&self, bench: &Bench<'_>) -> Entrant {
-        let flags = format!("--min-count {} {}", self.count, self.mode.basketry);
+    pub(super) fn basketry(&self, bench: &Bench<'_>, algorithm: &str) -> Entrant {
+        let flags =
+            format!("--algorithm {algorithm} --min-count {} {}", self.count, self.mode.basketry);
         let answer = if self.mode.writes {
             Answer::Lines { header: 0 }
         } else {
@@ -91,7 +101,7 @@ impl Job<'_> {
         Entrant { name: "basketry".to_owned(), invocation, answer }
     }
 
-    fn borgelt(&self, variant: &str, universal_items: usize) -> Entrant {
+    pub(super) fn borgelt(&self, variant: &str, universal_items: usize) -> Entrant {
         let (program, flag) = variant.split_once(' ').unwrap_or((variant, ""));
         let flags = format!("{flag} {} -s-{}", self.mode.borgelt, self.count);
         // With any other format than this, it takes a slower writer.
@@ -125,7 +135,7 @@ fn first_number(run: &Run) -> Option<u64> {
 }
 
 /// Reads a line at a time: a child's peak memory is never reported as less than its parent's.
-fn items_in_every_row(input: &Path) -> Result<usize> {
+pub(super) fn items_in_every_row(input: &Path) -> Result<usize> {
     let mut lines = BufReader::new(File::open(input)?).lines();
     let first = lines.next().transpose()?.unwrap_or_default();
     let mut common: HashSet<_> = first.split_whitespace().collect();

@@ -2,6 +2,7 @@
 //!
 //! A suite is a module that lists [`Race`]s. Running, checking and reporting are shared.
 
+mod apriori;
 mod classic;
 mod data;
 mod process;
@@ -52,6 +53,8 @@ pub(crate) struct Options {
 enum Suite {
     /// Frequent itemsets in the FIMI files, against fpgrowth, eclat and lcm
     Classic,
+    /// --algorithm apriori in two of those files, against the peer of that name
+    Apriori,
     /// Periods in Online Retail, against the baseline windows.py
     Time,
 }
@@ -64,6 +67,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     for suite in suites {
         let races = match suite {
             Suite::Classic => classic::races(&bench)?,
+            Suite::Apriori => apriori::races(&bench)?,
             Suite::Time => time::races(&bench)?,
         };
         for group in races.chunk_by(|a, b| a.group == b.group) {

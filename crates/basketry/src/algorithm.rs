@@ -1,0 +1,133 @@
+//! The algorithms that a query can ask for, what each can do, and the miner behind it.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use basketry_miners::{
+    Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Engine, Miner, Stopped, Task, Tdic,
+    TemporalApriori, When,
+};
+use basketry_model::Sink;
+
+use crate::error::refuse;
+use crate::{Error, Options};
+
+/// How itemsets are searched for. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Algorithm {
+    /// The default engine, which is the fastest.
+    #[default]
+    Auto,
+    /// Level by level, with one pass for each. With `when` it is temporal Apriori.
+    Apriori,
+    /// Apriori on lists of the candidates in each transaction. It ignores time.
+    AprioriTid,
+    /// Apriori that turns into AprioriTid. It ignores time.
+    AprioriHybrid,
+    /// Dynamic itemset counting, in blocks. It ignores time.
+    Dic,
+    /// Temporal dynamic itemset counting. It needs `when`.
+    Tdic,
+}
+
+impl Algorithm {
+    /// Every algorithm, the default first.
+    pub const ALL: [Self; 6] =
+        [Self::Auto, Self::Apriori, Self::AprioriTid, Self::AprioriHybrid, Self::Dic, Self::Tdic];
+
+    /// Whether it can mine with `when`, or else without it.
+    pub fn supports(self, is_temporal: bool) -> bool {
+        match self {
+            Self::Auto | Self::Apriori => true,
+            Self::AprioriTid | Self::AprioriHybrid | Self::Dic => !is_temporal,
+            Self::Tdic => is_temporal,
+        }
+    }
+
+    fn reads_blocks(self) -> bool {
+        matches!(self, Self::Dic | Self::Tdic)
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Auto => "auto",
+            Self::Apriori => "apriori",
+            Self::AprioriTid => "apriori-tid",
+            Self::AprioriHybrid => "apriori-hybrid",
+            Self::Dic => "dic",
+            Self::Tdic => "tdic",
+        })
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    /// Reads a name as the flag or as the papers spell it: `apriori-tid` or `AprioriTid`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let letters = |name: &str| name.trim().replace(['-', '_'], "").to_lowercase();
+        match Self::ALL.into_iter().find(|it| letters(&it.to_string()) == letters(text)) {
+            Some(algorithm) => Ok(algorithm),
+            None => refuse!("{text:?} is not one of the algorithms: {}", names(|_| true)),
+        }
+    }
+}
+
+fn names(is_wanted: impl Fn(Algorithm) -> bool) -> String {
+    let wanted = Algorithm::ALL.into_iter().filter(|&algorithm| is_wanted(algorithm));
+    wanted.map(|algorithm| algorithm.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// An algorithm with its settings, known to suit the rest of a query.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Method {
+    pub(crate) algorithm: Algorithm,
+    block_size: Option<NonZeroUsize>,
+}
+
+impl Method {
+    pub(crate) fn new(options: &Options) -> Result<Self, Error> {
+        let algorithm = options.algorithm.unwrap_or_default();
+        if !algorithm.supports(options.when.is_some()) {
+            let others = names(|other| other.supports(options.when.is_some()));
+            match options.when {
+                Some(model) => refuse!(
+                    "--algorithm {algorithm} ignores time: with --when {model}, use one of {others}"
+                ),
+                None => refuse!(
+                    "--algorithm {algorithm} needs --when lifespan or --when periods: without, \
+                     use one of {others}"
+                ),
+            }
+        }
+        match options.block_size {
+            Some(_) if !algorithm.reads_blocks() => {
+                refuse!("--block-size needs --algorithm dic or --algorithm tdic")
+            }
+            Some(0) => refuse!("--block-size 0 holds no transaction: the least is 1"),
+            size => Ok(Self { algorithm, block_size: size.and_then(NonZeroUsize::new) }),
+        }
+    }
+
+    pub(crate) fn is_published(self) -> bool {
+        self.algorithm != Algorithm::Auto
+    }
+}
+
+impl Miner for Method {
+    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+        let block_size = self.block_size;
+        match (self.algorithm, task.when) {
+            (Algorithm::Auto, _) => Engine::default().mine(task, sink),
+            (Algorithm::Apriori, When::Always) => Apriori::default().mine(task, sink),
+            (Algorithm::Apriori, _) => TemporalApriori.mine(task, sink),
+            (Algorithm::AprioriTid, _) => AprioriTid.mine(task, sink),
+            (Algorithm::AprioriHybrid, _) => AprioriHybrid.mine(task, sink),
+            (Algorithm::Dic, _) => Dic { block_size }.mine(task, sink),
+            (Algorithm::Tdic, _) => Tdic { block_size }.mine(task, sink),
+        }
+    }
+}
