@@ -100,21 +100,22 @@ impl Destination {
     }
 
     pub(crate) fn failure(&self, error: io::Error) -> Failure {
-        let target = self.path().map_or("standard output".into(), Path::to_string_lossy);
-        Failure::Write { target: target.into_owned(), error }
+        Failure::write(self.path(), error)
     }
 }
 
 fn format_of(path: &Path) -> Result<Format, Failure> {
-    let extension = path.extension().unwrap_or_default();
     match Format::from_path(path) {
         Some(format) => Ok(format),
-        None if FOREIGN_EXTENSIONS.iter().any(|name| extension.eq_ignore_ascii_case(name)) => {
-            Err(Failure::Usage(format!(
-                "-o {}: that is not a format basketry writes. Use .csv, .jsonl or .fimi, or give --format",
-                path.display()
-            )))
-        }
+        None if has_foreign_extension(path) => Err(Failure::Usage(format!(
+            "-o {}: that is not a format basketry writes. Use .csv, .jsonl or .fimi, or give --format",
+            path.display()
+        ))),
         None => Ok(Format::Csv),
     }
+}
+
+pub(crate) fn has_foreign_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    FOREIGN_EXTENSIONS.iter().any(|name| extension.eq_ignore_ascii_case(name))
 }

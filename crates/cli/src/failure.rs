@@ -1,6 +1,7 @@
 //! The ways in which a run can fail, and the exit status of each.
 
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use basketry::io::ReadError;
@@ -26,6 +27,12 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    /// A failure to write to a file or, without one, to standard output.
+    pub(crate) fn write(path: Option<&Path>, error: io::Error) -> Self {
+        let target = path.map_or("standard output".into(), Path::to_string_lossy);
+        Self::Write { target: target.into_owned(), error }
+    }
+
     /// Says what went wrong, and gives the exit status.
     pub(crate) fn report(self) -> ExitCode {
         let status = match &self {

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use basketry::io::{Format, Layout, ReadOptions};
 use basketry::model::{Fraction, Granularity, Moment};
-use basketry::{Algorithm, Kind, MaxResults, Options, TimeModel};
+use basketry::{Algorithm, MaxResults, Options, TimeModel};
 use clap::{Args, Parser, Subcommand, value_parser};
+
+use crate::generate::Generate;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,15 +47,8 @@ pub(crate) enum Command {
     /// Find association rules: what else is in the transactions that hold some items
     #[command(after_help = RULE_EXAMPLES, allow_negative_numbers = true)]
     Rules(Mining),
-}
-
-impl Command {
-    pub(crate) fn into_parts(self) -> (Kind, Mining) {
-        match self {
-            Self::Itemsets(mining) => (Kind::Itemsets, mining),
-            Self::Rules(mining) => (Kind::Rules, mining),
-        }
-    }
+    /// Make synthetic transactions, with times and planted seasons if asked
+    Generate(Generate),
 }
 
 #[derive(Args)]

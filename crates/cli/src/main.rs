@@ -3,6 +3,7 @@
 mod destination;
 mod failure;
 mod flags;
+mod generate;
 mod messages;
 mod run;
 

@@ -86,8 +86,13 @@ impl Messages {
 
     /// Says how the input was read. That comes first, since it may explain a later failure.
     pub(crate) fn reading(&self, reading: impl Display) {
+        self.note(format_args!("Input: {reading}"));
+    }
+
+    /// Adds a line to the summary.
+    pub(crate) fn note(&self, line: impl Display) {
         if !self.is_quiet {
-            say(format_args!("Input: {reading}"));
+            say(line);
         }
     }
 

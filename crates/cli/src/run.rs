@@ -6,17 +6,21 @@ use std::sync::{Mutex, PoisonError};
 
 use basketry::io::{Format, Stream};
 use basketry::model::Progress;
-use basketry::{Job, Query, Summary};
+use basketry::{Job, Kind, Query, Summary};
 
 use crate::destination::Destination;
 use crate::failure::Failure;
-use crate::flags::Cli;
+use crate::flags::{Cli, Command};
 use crate::messages::Messages;
 
 /// The data and the results are never freed: the process is about to end, which is quicker.
 pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
     let messages = Messages::start(&cli.general);
-    let (kind, flags) = cli.command.into_parts();
+    let (kind, flags) = match cli.command {
+        Command::Itemsets(flags) => (Kind::Itemsets, flags),
+        Command::Rules(flags) => (Kind::Rules, flags),
+        Command::Generate(flags) => return flags.run(&messages),
+    };
     let query = Query::new(kind, flags.query_options())?;
     let destination = Destination::new(&flags, kind, &query)?;
 

@@ -25,6 +25,7 @@ mod options;
 mod planted;
 mod quest;
 mod shape;
+mod shop;
 mod weighted;
 mod write;
 

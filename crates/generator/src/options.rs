@@ -60,6 +60,9 @@ pub enum Error {
         "{0:?} is not a name like T10.I4.D100K (mean basket size, mean pattern size, transactions)"
     )]
     Name(String),
+    /// Text that is no [`Format`](crate::Format).
+    #[error("{0:?} is neither fimi nor csv")]
+    Format(String),
     /// A setting that is out of range, alone or beside the others.
     #[error("{setting} {problem}")]
     Setting {
@@ -74,11 +77,14 @@ pub enum Error {
 }
 
 impl Options {
+    /// The seed when none is given.
+    pub const DEFAULT_SEED: u64 = 1;
+
     /// Agrawal and Srikant's settings, with no times and nothing planted.
     pub fn new(shape: Shape) -> Self {
         Self {
             shape,
-            seed: 1,
+            seed: Self::DEFAULT_SEED,
             items: 1000,
             patterns: 2000,
             correlation: 0.5,

@@ -62,7 +62,7 @@ fn check_supply(market: &Market, options: &Options) -> Result<(), Error> {
         return Ok(());
     }
     let problem = format!(
-        "{} is too few: they supply {supply} different items, and cannot fill baskets of {size}",
+        "{} is too few: baskets of {size} items cannot be filled from the {supply} that they supply",
         options.patterns
     );
     Err(Error::Setting { setting: "patterns", problem })

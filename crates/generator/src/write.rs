@@ -1,8 +1,9 @@
 //! Transactions and the planted truth as text.
 
 use std::io::{self, Write};
+use std::str::FromStr;
 
-use crate::{Generator, Planted, When};
+use crate::{Error, Generator, Planted, When};
 
 const CHUNK_BYTES: usize = 1 << 16;
 
@@ -13,6 +14,19 @@ pub enum Format {
     Fimi,
     /// A row for each item sold: `transaction`, `time` if any, `item`, and `quantity` if any.
     Csv,
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    /// Reads a format's name or its files' extension.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.to_ascii_lowercase().as_str() {
+            "fimi" | "dat" => Ok(Self::Fimi),
+            "csv" => Ok(Self::Csv),
+            _ => Err(Error::Format(text.to_owned())),
+        }
+    }
 }
 
 impl Generator {

@@ -1,6 +1,7 @@
 //! The binary as users run it, on small files.
 
 mod failures;
+mod generate;
 mod results;
 
 use std::fs;
