@@ -28,9 +28,15 @@ fn the_truth_file_names_a_season_that_periods_finds() {
     let share = |row: &&str| row.rsplit(',').next().unwrap().to_owned();
     let strongest = truth.lines().skip(1).max_by_key(share).unwrap();
     let found = folder.stdout("itemsets sales.csv --when periods --min-support 1% --min-length 2");
-    let mut items = strongest.split(['{', '}']).nth(1).unwrap().split(", ");
-    let top = found.lines().nth(1).unwrap();
-    assert!(items.all(|item| top.contains(item)), "{strongest}\n{top}");
+    let parts = Vec::from_iter(strongest.split(['{', '}']));
+    let mut items = Vec::from_iter(parts[1].split(", "));
+    items.sort_unstable();
+    let itemset = format!("{{{}}}", items.join(", "));
+    let row = found.lines().find(|row| row.contains(&itemset)).unwrap();
+    assert!(
+        parts[2].split(',').skip(1).take(2).all(|date| row.contains(date)),
+        "{strongest}\n{row}"
+    );
 }
 
 #[test]
