@@ -2,12 +2,14 @@
 
 use anyhow::Result;
 
-use crate::cargo;
+use crate::{cargo, experiments};
 
 /// Each step says `--workspace`, since a bare cargo command covers only the binary.
 pub(crate) fn run() -> Result<()> {
     cargo("fmt --all --check", &[])?;
     cargo("clippy --workspace --all-targets --locked -- -D warnings", &[])?;
     cargo("doc --workspace --lib --no-deps --locked", &[("RUSTDOCFLAGS", "-D warnings")])?;
-    cargo("test --workspace --locked --no-fail-fast", &[])
+    cargo("test --workspace --locked --no-fail-fast", &[])?;
+    // The tests have just built the libraries in this profile.
+    experiments::run_in("dev", "--quick")
 }

@@ -2,11 +2,13 @@
 //!
 //! ```text
 //! cargo xtask ci
+//! cargo xtask experiments times --quick
 //! cargo xtask bench ~/data --only chess
 //! ```
 
 mod bench;
 mod ci;
+mod experiments;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -18,15 +20,19 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
-    /// Check formatting, lints and docs, and run every test
+    /// Check formatting, lints and docs, and run every test and the quick experiments
     Ci,
     /// Time basketry beside each peer that is installed, and check that the results agree
     Bench(bench::Options),
+    /// Compare the published algorithms on generated data, in tables and plots
+    #[command(disable_help_flag = true)]
+    Experiments(experiments::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Ci => ci::run(),
+        Task::Experiments(options) => experiments::run(&options),
         Task::Bench(options) => bench::run(&options),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
