@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Catalog, Times, Transactions, TransactionsBuilder};
+use crate::{Catalog, Memberships, Numeric, Precision, Times, Transactions, TransactionsBuilder};
 
 /// Transactions with their catalog. When they have times they are in time order, so that an
 /// interval is a range of transaction numbers.
@@ -11,13 +11,21 @@ pub struct Dataset {
     catalog: Arc<Catalog>,
     transactions: Transactions,
     times: Option<Times>,
+    numbers: Vec<Numeric>,
+    memberships: Option<Memberships>,
 }
 
 impl Dataset {
     /// A data set without times.
     pub fn new(catalog: Catalog, transactions: Transactions) -> Self {
         assert_eq!(catalog.len(), transactions.distinct_items(), "the catalog names these items");
-        Self { catalog: Arc::new(catalog), transactions, times: None }
+        Self {
+            catalog: Arc::new(catalog),
+            transactions,
+            times: None,
+            numbers: Vec::new(),
+            memberships: None,
+        }
     }
 
     /// A data set from baskets of names.
@@ -45,10 +53,44 @@ impl Dataset {
             let mut order: Vec<usize> = (0..times.values.len()).collect();
             order.sort_by_key(|&number| times.values[number]);
             times.values = order.iter().map(|&number| times.values[number]).collect();
+            assert!(self.memberships.is_none(), "times come before memberships");
+            let mut new_numbers = vec![0; order.len()];
+            (0..).zip(&order).for_each(|(new, &old)| new_numbers[old] = new);
+            self.numbers
+                .iter_mut()
+                .for_each(|numeric| numeric.values = numeric.values.renumbered(&new_numbers));
             self.transactions = self.transactions.select(order);
         }
         self.times = Some(times);
         self
+    }
+
+    /// Adds numeric attributes, by the transactions' present numbers. They are no items, and
+    /// miners do not see them, until they have been turned into terms.
+    pub fn with_numbers(mut self, numbers: Vec<Numeric>) -> Self {
+        self.numbers = numbers;
+        self
+    }
+
+    /// Makes some of the catalog's items fuzzy terms, by the transactions' present numbers.
+    pub fn with_memberships(mut self, memberships: Memberships) -> Self {
+        self.memberships = Some(memberships);
+        self
+    }
+
+    /// The numeric attributes that have not been turned into terms.
+    pub fn numbers(&self) -> &[Numeric] {
+        &self.numbers
+    }
+
+    /// The fuzzy terms, if there are any.
+    pub fn memberships(&self) -> Option<&Memberships> {
+        self.memberships.as_ref()
+    }
+
+    /// What kind of number its counts are.
+    pub fn precision(&self) -> Precision {
+        if self.memberships.is_some() { Precision::Fuzzy } else { Precision::Whole }
     }
 
     /// The names of the items.

@@ -1,5 +1,7 @@
 //! Items, and the catalog that names them.
 
+use crate::Trapezoid;
+
 /// An item's place in its [`Catalog`]. Ids are in the order of their names, so sorting by id
 /// sorts by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,12 +23,27 @@ impl ItemId {
 }
 
 /// The distinct names of a data set's items, sorted by code point.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
     text: String,
     ends: Vec<usize>,
     /// Each item's code in the input, where a label is shown in its place. Otherwise empty.
     codes: Vec<String>,
+    /// For each item, its place in `attributes` and its own place there. Empty if there are none.
+    groups: Vec<Option<(u32, u32)>>,
+    attributes: Vec<Attribute>,
+}
+
+/// Items that are the values or the terms of one thing, such as a column. No itemset holds two of
+/// them. Any other item is an attribute by itself.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attribute {
+    /// Its name.
+    pub name: String,
+    /// Its items; terms from the lowest to the highest.
+    pub items: Vec<ItemId>,
+    /// The shape of each item, if they are terms. Otherwise empty.
+    pub shapes: Vec<Trapezoid>,
 }
 
 impl Catalog {
@@ -56,6 +73,41 @@ impl Catalog {
         assert_eq!(codes.len(), self.len(), "one code for each item");
         self.codes = codes;
         self
+    }
+
+    /// Groups some of the items into attributes.
+    pub fn with_attributes(mut self, attributes: Vec<Attribute>) -> Self {
+        self.groups = vec![None; self.len()];
+        for (group, attribute) in (0..).zip(&attributes) {
+            (0..)
+                .zip(&attribute.items)
+                .for_each(|(place, item)| self.groups[item.index()] = Some((group, place)));
+        }
+        self.attributes = attributes;
+        self
+    }
+
+    /// The attributes that items are grouped into.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// The place in [`attributes`](Self::attributes) of the one that `item` belongs to.
+    #[inline]
+    pub fn attribute_of(&self, item: ItemId) -> Option<usize> {
+        self.groups.get(item.index())?.map(|(group, _)| group as usize)
+    }
+
+    /// Whether two distinct items are of one attribute, so that no itemset holds both.
+    #[inline]
+    pub fn are_rivals(&self, first: ItemId, second: ItemId) -> bool {
+        self.attribute_of(first).is_some_and(|group| self.attribute_of(second) == Some(group))
+    }
+
+    /// The shape of `item`, if it is a term.
+    pub fn shape(&self, item: ItemId) -> Option<Trapezoid> {
+        let (group, place) = (*self.groups.get(item.index())?)?;
+        self.attributes[group as usize].shapes.get(place as usize).copied()
     }
 
     /// The number of items.

@@ -27,6 +27,37 @@ impl MinSupport {
     pub fn least_count(self, total: u64) -> u64 {
         self.share.least_count(total).max(self.count).max(1)
     }
+
+    /// What a count must reach among `total` transactions.
+    pub fn floor(self, total: u64, precision: Precision) -> f64 {
+        match precision {
+            Precision::Whole => self.least_count(total) as f64,
+            Precision::Fuzzy => {
+                precision.ease((self.share.to_f64() * total as f64).max(self.count.max(1) as f64))
+            }
+        }
+    }
+}
+
+/// What kind of number a count is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// A number of transactions, exactly.
+    Whole,
+    /// A sum of memberships, to a few parts in a million.
+    Fuzzy,
+}
+
+impl Precision {
+    /// Lowers a threshold that was worked out in floating point, such as one with weights in it,
+    /// by just enough that rounding cannot fail a value which truly sits on it.
+    #[inline]
+    pub fn ease(self, threshold: f64) -> f64 {
+        match self {
+            Self::Whole => threshold * (1.0 - 1e-13),
+            Self::Fuzzy => threshold * (1.0 - 4e-6),
+        }
+    }
 }
 
 /// Bounds on the number of items in a result, both included.
