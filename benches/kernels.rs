@@ -4,9 +4,9 @@
 use std::hint::black_box;
 
 use basketry_kernels::{
-    Isa, Layout, LayoutRule, Needs, Projection, Scratch, Tally, Tuning, count_items,
+    Crisp, Isa, Layout, LayoutRule, Needs, Projection, Tally, Tuning, count_items,
 };
-use basketry_model::{ItemId, Transactions, TransactionsBuilder};
+use basketry_model::Dataset;
 use criterion::Criterion;
 
 const LISTS: LayoutRule = |_, _| Layout::Lists;
@@ -17,7 +17,9 @@ fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     let (sparse, dense) = (random_baskets(50_000, 1000, 0.01), random_baskets(5000, 40, 0.7));
 
-    criterion.bench_function("count items", |bench| bench.iter(|| count_items(black_box(&sparse))));
+    criterion.bench_function("count items", |bench| {
+        bench.iter(|| count_items(black_box(sparse.transactions())))
+    });
     for isa in Isa::available() {
         let tuning = |layout| Tuning { isa, forced_layout: Some(layout), ..Tuning::default() };
         one_level(&mut criterion, "sparse lists", &sparse, tuning(LISTS));
@@ -30,14 +32,14 @@ fn main() {
 }
 
 /// Tallies and projects every column once.
-fn one_level(criterion: &mut Criterion, name: &str, transactions: &Transactions, tuning: Tuning) {
-    let (root, columns) = project_all(transactions, tuning);
+fn one_level(criterion: &mut Criterion, name: &str, data: &Dataset, tuning: Tuning) {
+    let (root, columns) = project_all(data, tuning);
     let (mut scratch, mut child, mut kept) =
-        (Scratch::new(tuning, Needs::default()), Projection::default(), Vec::new());
+        (Crisp::scratch(data, tuning, Needs::default()), Crisp::default(), Vec::new());
     criterion.bench_function(&format!("{name}/{}", tuning.isa.name()), |bench| {
         bench.iter(|| {
             for &tally in &columns {
-                root.tally(tally.column as usize, 10, &mut scratch).clone_into(&mut kept);
+                root.tally(tally.column as usize, 10.0, &mut scratch).clone_into(&mut kept);
                 if !kept.is_empty() {
                     root.project(tally, &kept, &mut scratch, black_box(&mut child));
                 }
@@ -46,26 +48,26 @@ fn one_level(criterion: &mut Criterion, name: &str, transactions: &Transactions,
     });
 }
 
-fn subset_table(criterion: &mut Criterion, transactions: &Transactions, tuning: Tuning) {
-    let (root, columns) = project_all(transactions, tuning);
-    let mut scratch = Scratch::new(tuning, Needs::default());
+fn subset_table(criterion: &mut Criterion, data: &Dataset, tuning: Tuning) {
+    let (root, columns) = project_all(data, tuning);
+    let mut scratch = Crisp::scratch(data, tuning, Needs::default());
     criterion.bench_function(&format!("subset table/{}", tuning.isa.name()), |bench| {
-        bench.iter(|| black_box(root.count_subsets(columns.len(), 10, &mut scratch)).is_some());
+        bench.iter(|| black_box(root.count_subsets(columns.len(), 10.0, &mut scratch)).is_some());
     });
 }
 
-fn project_all(transactions: &Transactions, tuning: Tuning) -> (Projection, Vec<Tally>) {
+fn project_all(data: &Dataset, tuning: Tuning) -> (Crisp, Vec<Tally>) {
     let columns: Vec<_> = (0..)
-        .zip(count_items(transactions))
+        .zip(Crisp::count_items(data))
         .map(|(column, count)| Tally { column, count })
         .collect();
-    (Projection::new(transactions, &columns, tuning, Needs::default()), columns)
+    (Crisp::new(data, &columns, &mut Crisp::scratch(data, tuning, Needs::default())), columns)
 }
 
-fn random_baskets(rows: usize, items: usize, density: f64) -> Transactions {
-    let (mut random, mut builder) = (fastrand::Rng::with_seed(1), TransactionsBuilder::new(items));
-    for _ in 0..rows {
-        builder.push((0..items).filter(|_| random.f64() < density).map(ItemId::new));
-    }
-    builder.finish()
+fn random_baskets(rows: usize, items: usize, density: f64) -> Dataset {
+    let mut random = fastrand::Rng::with_seed(1);
+    let basket = |_| {
+        Vec::from_iter((0..items).filter(|_| random.f64() < density).map(|item| item.to_string()))
+    };
+    Dataset::from_baskets((0..rows).map(basket))
 }

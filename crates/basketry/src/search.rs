@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
             when,
             max_candidates: self.itemset_limit,
             progress: Some(self.progress),
-            ..Task::new(self.scope.data.transactions(), self.thresholds.support)
+            ..Task::new(self.scope.data, self.thresholds.support)
         }
     }
 }

@@ -13,6 +13,7 @@ mod candidates;
 mod covers;
 mod partition;
 mod projection;
+mod series;
 mod vector;
 
 pub use candidates::{
@@ -21,5 +22,7 @@ pub use candidates::{
 };
 pub use covers::Covers;
 pub use partition::{count_items, count_partitioned, lifespans};
-pub use projection::{Layout, LayoutRule, Needs, Projection, Scratch, SubsetCounts, Tally, Tuning};
+pub use projection::{
+    Count, Cover, Crisp, Fuzzy, Layout, LayoutRule, Needs, Projection, SubsetCounts, Tally, Tuning,
+};
 pub use vector::Isa;

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use basketry_model::{Interval, Timeline, Transactions};
+use basketry_model::{Dataset, Interval, Memberships, Timeline, Transactions};
 use rayon::prelude::*;
 
 /// Enough rows to outweigh the cost of handing them out, and few enough to share out evenly.
@@ -63,9 +63,10 @@ pub fn count_items(transactions: &Transactions) -> Vec<u32> {
     )
 }
 
-/// For each item, the granules from its first transaction's to its last's. An item that occurs
-/// nowhere gets the first granule.
-pub fn lifespans(transactions: &Transactions, timeline: &Timeline) -> Vec<Interval> {
+/// For each item, the granules from its first transaction's to its last's; for a term, those
+/// with a membership above 0. An item that occurs nowhere gets the first granule.
+pub fn lifespans(data: &Dataset, timeline: &Timeline) -> Vec<Interval> {
+    let transactions = data.transactions();
     let widen = |life: &mut Interval, other: Interval| {
         *life = Interval { start: life.start.min(other.start), end: life.end.max(other.end) };
     };
@@ -82,6 +83,15 @@ pub fn lifespans(transactions: &Transactions, timeline: &Timeline) -> Vec<Interv
         },
         |lives, others| lives.iter_mut().zip(others).for_each(|(life, other)| widen(life, other)),
     );
+    for (item, series) in data.memberships().into_iter().flat_map(Memberships::terms) {
+        let mut granules = series
+            .iter()
+            .filter(|&(_, membership)| membership > 0.0)
+            .map(|(number, _)| timeline.granules()[number as usize]);
+        if let Some(start) = granules.next() {
+            lives[item.index()] = Interval { start, end: granules.next_back().unwrap_or(start) };
+        }
+    }
     lives.iter_mut().for_each(|life| life.start = life.start.min(life.end));
     lives
 }

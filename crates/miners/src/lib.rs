@@ -1,8 +1,8 @@
 //! Searches for frequent itemsets, over all the data or within intervals of time.
 //!
 //! A [`Miner`] takes a [`Task`] and pushes what it finds into a sink. [`Engine`] is the fast one.
-//! [`Apriori`], [`AprioriTid`], [`AprioriHybrid`], [`Dic`], [`Tdic`] and [`TemporalApriori`] are
-//! the published algorithms, and give the same results.
+//! [`Apriori`], [`AprioriTid`], [`AprioriHybrid`], [`Dic`], [`Tdic`], [`TemporalApriori`] and
+//! [`FuzzyApriori`] are the published algorithms, and give the same results.
 //!
 //! ```
 //! use basketry_miners::{Engine, Miner, Task};
@@ -12,7 +12,7 @@
 //! let data = Dataset::from_baskets(baskets.map(|basket| basket.chars().map(String::from)));
 //!
 //! let mut found = Rows::default();
-//! Engine::default().mine(&Task::new(data.transactions(), MinSupport::count(3)), &mut found)?;
+//! Engine::default().mine(&Task::new(&data, MinSupport::count(3)), &mut found)?;
 //! assert_eq!(found.len(), 7); // m, c, b, j, mb, bc and cj
 //! # Ok::<(), basketry_miners::Stopped>(())
 //! ```
@@ -21,7 +21,8 @@ mod engine;
 mod periods;
 mod published;
 mod task;
+mod weighing;
 
 pub use engine::Engine;
-pub use published::{Apriori, AprioriHybrid, AprioriTid, Dic, Tdic, TemporalApriori};
+pub use published::{Apriori, AprioriHybrid, AprioriTid, Dic, FuzzyApriori, Tdic, TemporalApriori};
 pub use task::{Effort, Miner, Stopped, Task, Temporal, When};

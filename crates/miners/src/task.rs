@@ -1,7 +1,8 @@
 //! What every miner is asked, and how it answers.
 
 use basketry_model::{
-    Granule, Interval, ItemId, Lengths, MinSupport, Period, Progress, Sink, Timeline, Transactions,
+    Dataset, Granule, Interval, ItemId, Lengths, MinSupport, Period, Precision, Progress, Sink,
+    Timeline, Transactions, Weights,
 };
 
 /// A search for itemsets. All miners give the same results for the same task.
@@ -22,10 +23,13 @@ pub struct Effort {
 /// Which itemsets are wanted, from which transactions.
 #[derive(Clone, Copy, Debug)]
 pub struct Task<'a> {
-    /// The data.
-    pub transactions: &'a Transactions,
+    /// The data: ordinary items, fuzzy terms or both.
+    pub data: &'a Dataset,
     /// What an itemset must reach, over all the data or within an interval.
     pub support: MinSupport,
+    /// With these, the share in `support` applies to support times the sum of an itemset's
+    /// weights. Only for [`When::Always`].
+    pub weights: Option<&'a Weights>,
     /// The lengths to report.
     pub lengths: Lengths,
     /// Items to take out of the transactions. A transaction that this empties still counts.
@@ -40,10 +44,11 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// Every frequent itemset, with time ignored.
-    pub fn new(transactions: &'a Transactions, support: MinSupport) -> Self {
+    pub fn new(data: &'a Dataset, support: MinSupport) -> Self {
         Self {
-            transactions,
+            data,
             support,
+            weights: None,
             lengths: Lengths::ANY,
             excluded: &[],
             when: When::Always,
@@ -52,9 +57,21 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// The count to reach over all the data.
+    pub(crate) fn transactions(&self) -> &'a Transactions {
+        self.data.transactions()
+    }
+
+    /// The whole count to reach over all the data.
     pub(crate) fn least_count(&self) -> u32 {
-        as_floor(self.support.least_count(self.transactions.len() as u64))
+        // One that no data can reach stays out of reach.
+        u32::try_from(self.support.least_count(self.transactions().len() as u64))
+            .unwrap_or(u32::MAX)
+    }
+
+    /// Refuses fuzzy terms and weights, for the miners that know neither.
+    pub(crate) fn check_plain(&self) -> Result<(), Stopped> {
+        let is_plain = self.data.memberships().is_none() && self.weights.is_none();
+        if is_plain { Ok(()) } else { Err(Stopped::Unsupported) }
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), Stopped> {
@@ -64,11 +81,6 @@ impl<'a> Task<'a> {
             Ok(())
         }
     }
-}
-
-/// A least count, as a floor. One that no data can reach stays out of reach.
-pub(crate) fn as_floor(count: u64) -> u32 {
-    u32::try_from(count).unwrap_or(u32::MAX)
 }
 
 /// The transactions that an itemset's count is measured against.
@@ -96,8 +108,13 @@ pub struct Temporal<'a> {
 impl Temporal<'_> {
     /// The count to reach in `interval`.
     #[inline]
-    pub(crate) fn least_count(&self, support: MinSupport, interval: Interval) -> u32 {
-        as_floor(support.least_count(self.timeline.transactions(interval).len() as u64))
+    pub(crate) fn floor(
+        &self,
+        support: MinSupport,
+        precision: Precision,
+        interval: Interval,
+    ) -> f64 {
+        support.floor(self.timeline.transactions(interval).len() as u64, precision)
     }
 
     /// `interval`, as the period of an itemset with this count over all the data.
@@ -131,7 +148,7 @@ pub enum Stopped {
     /// The miner would hold more than [`Task::max_candidates`].
     #[error("there are too many candidates")]
     TooManyCandidates,
-    /// The miner is not made for the task's [`When`].
+    /// The miner is not made for the task's [`When`], terms or weights.
     #[error("this miner does not do that kind of task")]
     Unsupported,
 }

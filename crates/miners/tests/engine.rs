@@ -81,7 +81,7 @@ fn work_is_shared_below_the_first_level_without_loss() {
     let data = all_but_one(40);
     let task = Task {
         lengths: basketry_model::Lengths::new(None, Some(5)),
-        ..Task::new(data.transactions(), MinSupport::count(1))
+        ..Task::new(&data, MinSupport::count(1))
     };
     for threads in [1, 2, 7] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -108,7 +108,7 @@ impl Sink for Refuse {
 #[test]
 fn a_sink_or_a_cancellation_stops_an_endless_search() {
     let data = all_but_one(70);
-    let task = Task::new(data.transactions(), MinSupport::count(1));
+    let task = Task::new(&data, MinSupport::count(1));
     assert_eq!(Engine::default().mine(&task, &mut Refuse), Err(Stopped::BySink));
 
     let progress = Progress::default();

@@ -60,7 +60,7 @@ fn letters<'a>(baskets: impl IntoIterator<Item = &'a str>) -> Dataset {
 #[test]
 fn dic_takes_a_pass_and_a_half_where_apriori_takes_three() {
     let data = letters(["abc", "ab", "cd", "e"].into_iter().cycle().take(40_000));
-    let task = Task::new(data.transactions(), MinSupport::count(2000));
+    let task = Task::new(&data, MinSupport::count(2000));
     // Five items, their ten pairs, and abc.
     let dic = Dic { block_size: NonZeroUsize::new(10_000) };
     assert_eq!(effort(dic, &task), Ok(Effort { passes: 1.5, candidates: 16 }));
@@ -71,7 +71,7 @@ fn dic_takes_a_pass_and_a_half_where_apriori_takes_three() {
 fn lists_spare_the_later_passes() {
     // The levels have 7, 21, 35, 35, 21, 7 and 1 itemsets, so the hybrid switches at the sixth.
     let data = letters(["abcdefg"]);
-    let task = Task::new(data.transactions(), MinSupport::count(1));
+    let task = Task::new(&data, MinSupport::count(1));
     assert_eq!(effort(Apriori::default(), &task), Ok(Effort { passes: 7.0, candidates: 127 }));
     assert_eq!(effort(AprioriHybrid, &task), Ok(Effort { passes: 6.0, candidates: 127 }));
     assert_eq!(effort(AprioriTid, &task), Ok(Effort { passes: 2.0, candidates: 127 }));
@@ -83,7 +83,7 @@ fn tdic_reads_again_only_the_blocks_of_a_lifespan() {
     let data = letters(["ab", "ab", "c", "d", "e", "f", "g", "h", "i", "j"]).with_times(times);
     let timeline = &Timeline::new(data.times().unwrap(), "1".parse().unwrap()).unwrap();
     let when = When::Periods(Temporal { timeline, min_span: 1, active_since: Granule(0) });
-    let task = Task { when, ..Task::new(data.transactions(), MinSupport::count(2)) };
+    let task = Task { when, ..Task::new(&data, MinSupport::count(2)) };
     assert_eq!(
         effort(Tdic { block_size: NonZeroUsize::new(1) }, &task),
         Ok(Effort { passes: 1.2, candidates: 11 })
@@ -95,7 +95,7 @@ fn tdic_reads_again_only_the_blocks_of_a_lifespan() {
 fn too_many_candidates_stop_every_miner() {
     let data = letters(["abcdefghijklmnopqrstuvwxyz"]);
     for max_candidates in [100, 5000] {
-        let task = Task { max_candidates, ..Task::new(data.transactions(), MinSupport::count(1)) };
+        let task = Task { max_candidates, ..Task::new(&data, MinSupport::count(1)) };
         let outcomes = [
             effort(Apriori::default(), &task),
             effort(AprioriTid, &task),

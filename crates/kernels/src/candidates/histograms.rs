@@ -71,7 +71,11 @@ impl Histograms {
     }
 
     /// Replaces `histogram` with a node's counts, in time order. A granule may come more than once.
-    pub fn read(&self, node: NodeId, histogram: &mut Vec<(Granule, u32)>) {
+    pub fn read<'h>(
+        &self,
+        node: NodeId,
+        histogram: &'h mut Vec<(Granule, u32)>,
+    ) -> &'h [(Granule, u32)] {
         histogram.clear();
         let mut run = self.latest.get(node.index()).copied().unwrap_or_default();
         while let Some(block) = run.block.checked_sub(1) {
@@ -89,5 +93,6 @@ impl Histograms {
         // Counting may have begun in mid-axis and come round again.
         let turn = histogram.windows(2).position(|pair| pair[1].0 < pair[0].0);
         histogram.rotate_left(turn.map_or(0, |turn| turn + 1));
+        histogram
     }
 }

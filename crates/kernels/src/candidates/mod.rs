@@ -1,6 +1,7 @@
 //! Counting for the miners that name their candidates first and then read the data: tables of
 //! pairs, a prefix trie, lists of the candidates in each transaction, and histograms.
 
+mod graded;
 mod histograms;
 mod lists;
 mod pairs;

@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
-use basketry_model::{ItemId, Transactions};
+use basketry_model::{Dataset, ItemId, Transactions};
 use rayon::prelude::*;
 
 use crate::partition::shares;
+use crate::series::series_of;
 
 /// Each transaction as the ascending *ranks* of its items: their positions in a chosen list.
 #[derive(Clone, Debug)]
 pub struct RankedRows {
     bounds: Vec<usize>,
     ranks: Vec<u32>,
+    /// One for each rank, if there are fuzzy terms.
+    memberships: Vec<f32>,
     width: usize,
 }
 
@@ -30,7 +33,12 @@ impl RankedRows {
             });
             (ends.collect::<Vec<usize>>(), ranks)
         };
-        let mut rows = Self { bounds: vec![0], ranks: Vec::new(), width: items.len() };
+        let mut rows = Self {
+            bounds: vec![0],
+            ranks: Vec::new(),
+            memberships: Vec::new(),
+            width: items.len(),
+        };
         for (ends, ranks) in
             shares(0..transactions.len()).into_par_iter().map(rank).collect::<Vec<_>>()
         {
@@ -38,6 +46,28 @@ impl RankedRows {
             rows.ranks.extend(ranks);
         }
         rows
+    }
+
+    /// The same for items that may be fuzzy terms. A row holds those whose membership is above 0.
+    pub fn with_terms(data: &Dataset, items: &[ItemId]) -> Self {
+        if data.memberships().is_none() {
+            return Self::new(data.transactions(), items);
+        }
+        let columns = series_of(data, items.iter().copied());
+        let cells = (0..).zip(&columns).flat_map(|(rank, series)| {
+            let present = series.iter().filter(|&(_, membership)| membership > 0.0);
+            present.map(move |(number, membership)| (number as usize, rank, membership))
+        });
+        let mut bounds = vec![0; data.transactions().len() + 1];
+        cells.clone().for_each(|(number, ..)| bounds[number + 1] += 1);
+        let total = bounds.iter_mut().fold(0, |start, len| start + std::mem::replace(len, start));
+        let (mut ranks, mut memberships) = (vec![0; total], vec![0.0; total]);
+        cells.for_each(|(number, rank, membership)| {
+            let place = &mut bounds[number + 1];
+            (ranks[*place], memberships[*place]) = (rank, membership);
+            *place += 1;
+        });
+        Self { bounds, ranks, memberships, width: items.len() }
     }
 
     /// The numbers of all the transactions.
@@ -53,5 +83,11 @@ impl RankedRows {
     #[inline]
     pub(super) fn get(&self, number: usize) -> &[u32] {
         &self.ranks[self.bounds[number]..self.bounds[number + 1]]
+    }
+
+    /// Empty when all are 1.
+    #[inline]
+    pub(super) fn memberships(&self, number: usize) -> &[f32] {
+        self.memberships.get(self.bounds[number]..self.bounds[number + 1]).unwrap_or_default()
     }
 }

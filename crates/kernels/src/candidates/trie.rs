@@ -159,30 +159,46 @@ impl Trie {
     /// for each rank, and is left so.
     #[inline]
     pub(super) fn subset(&self, row: &[u32], after: &mut [u32], visit: &mut impl FnMut(NodeId)) {
+        self.fold_subsets(row, after, (), &|(), _| (), &mut |node, ()| visit(node));
+    }
+
+    /// The same, giving each itemset the value that `join` makes of `start` and its items'
+    /// positions in the row.
+    #[inline]
+    pub(super) fn fold_subsets<T: Copy>(
+        &self,
+        row: &[u32],
+        after: &mut [u32],
+        start: T,
+        join: &impl Fn(T, usize) -> T,
+        visit: &mut impl FnMut(NodeId, T),
+    ) {
         if usize::from(self.states[0].distance) <= row.len() {
             (1..).zip(row).for_each(|(next, &rank)| after[rank as usize] = next);
-            self.descend(NodeId::ROOT, row, 0, after, visit);
+            self.descend((NodeId::ROOT, start), row, 0, after, join, visit);
             row.iter().for_each(|&rank| after[rank as usize] = 0);
         }
     }
 
     /// Goes on from `node` with `row[from..]`. `after` gives, for each rank in the row, the
     /// position that follows it.
-    fn descend(
+    fn descend<T: Copy>(
         &self,
-        node: NodeId,
+        (node, value): (NodeId, T),
         row: &[u32],
         from: usize,
         after: &[u32],
-        visit: &mut impl FnMut(NodeId),
+        join: &impl Fn(T, usize) -> T,
+        visit: &mut impl FnMut(NodeId, T),
     ) {
         let mut enter = |child: NodeId, next: usize| {
             let State { is_counted, distance } = self.states[child.index()];
+            let value = join(value, next - 1);
             if is_counted {
-                visit(child);
+                visit(child, value);
             }
             if (next + usize::from(distance) <= row.len()) & (distance != State::IDLE.distance) {
-                self.descend(child, row, next, after, visit);
+                self.descend((child, value), row, next, after, join, visit);
             }
         };
         // The children in the row are first marked without a branch, since most are not in it.

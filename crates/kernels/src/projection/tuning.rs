@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use basketry_model::Transactions;
 
-use super::{Needs, Tally, bitmaps, masks};
+use super::crisp::{bitmaps, masks};
+use super::{Needs, Tally};
 use crate::Isa;
 
 /// Fewer rows than this are searched faster as one-word bitmaps than they are transposed.
@@ -16,7 +17,7 @@ pub enum Layout {
     /// Rows with an occurrence list for each column.
     #[default]
     Lists,
-    /// A bitmap of rows for each column.
+    /// A bitmap of rows for each column; for fuzzy terms, a membership for every row.
     Bitmaps,
     /// A word of columns for each distinct row.
     Masks,
@@ -86,6 +87,20 @@ impl Tuning {
         let in_bitmaps = width * width / 2.0 * bitmaps::stride(rows) as f64 * 0.8;
         let in_lists = occurrences * (15.0 + 2.5 * occurrences / rows as f64);
         if in_bitmaps < in_lists { Layout::Bitmaps } else { Layout::Lists }
+    }
+
+    /// Lists or whole columns, for this many fuzzy memberships.
+    pub(super) fn fuzzy_layout(&self, rows: usize, width: usize, cells: usize) -> Layout {
+        if let Some(choose) = self.forced_layout {
+            return choose(rows, width).min(Layout::Bitmaps);
+        }
+        let (rows, width, cells) = (rows as f64, width as f64, cells as f64);
+        let in_columns = width * (rows / 8.0 + width / 2.0 * (rows / 24.0 + 6.0));
+        if in_columns < cells * (30.0 + 2.0 * cells / rows) {
+            Layout::Bitmaps
+        } else {
+            Layout::Lists
+        }
     }
 
     /// Whether to merge equal masks. A table does that by itself.

@@ -26,6 +26,7 @@ impl Avx2 {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("fma")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
@@ -33,7 +34,7 @@ impl Avx2 {
 
     #[inline(always)]
     pub(crate) fn enable<R>(self, code: impl FnOnce(Self) -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
         fn enabled<R>(proof: Avx2, code: impl FnOnce(Avx2) -> R) -> R {
             code(proof)
         }
@@ -43,6 +44,8 @@ impl Avx2 {
 }
 
 impl Vector for Avx2 {
+    const HAS_FMA: bool = true;
+
     #[inline(always)]
     fn at_least(self, lanes: &Lanes, floor: u32) -> u16 {
         let [low, high] = cast_ref::<_, [[u32; 8]; 2]>(lanes).map(cast::<_, __m256i>);

@@ -3,10 +3,11 @@
 
 use std::arch::x86_64::*;
 
+use basketry_model::TNorm;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::{Lanes, Vector};
+use super::{LANES, Lanes, Vector};
 
 /// Proof that the processor has AVX-512 with its population counts (Ice Lake, Zen 4 and later).
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +29,7 @@ impl Avx512 {
         #[target_feature(
             enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
         )]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
         fn enabled<R>(proof: Avx512, code: impl FnOnce(Avx512) -> R) -> R {
             code(proof)
         }
@@ -38,6 +39,33 @@ impl Avx512 {
 }
 
 impl Vector for Avx512 {
+    const HAS_WIDE_REGISTERS: bool = true;
+    const HAS_FMA: bool = true;
+
+    #[inline(always)]
+    fn add_t_norm(
+        self,
+        t_norm: TNorm,
+        a: &[f32; LANES],
+        b: &[f32; LANES],
+        sums: &mut [f32; LANES],
+    ) {
+        let (a, b, old) = (cast(*a), cast(*b), cast(*sums));
+        // SAFETY: `self` proves AVX-512, and no memory is touched.
+        *sums = cast(unsafe {
+            match t_norm {
+                TNorm::Product => _mm512_fmadd_ps(a, b, old),
+                TNorm::Min => _mm512_add_ps(_mm512_min_ps(a, b), old),
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn sum(self, lanes: [f32; LANES]) -> f32 {
+        // SAFETY: `self` proves AVX-512, and no memory is touched.
+        unsafe { _mm512_reduce_add_ps(cast(lanes)) }
+    }
+
     #[inline(always)]
     fn at_least(self, lanes: &Lanes, floor: u32) -> u16 {
         // SAFETY: `self` proves AVX-512, and no memory is touched.

@@ -17,6 +17,11 @@ pub(crate) const LANES: usize = 16;
 /// The values that one step works on.
 pub(crate) type Lanes = [u32; LANES];
 
+/// [`Lanes`] that never straddle two cache lines.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line(pub(crate) Lanes);
+
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
 pub struct Isa(pub(crate) Level);
@@ -106,6 +111,7 @@ pub(crate) fn lanes_at(values: &[u32], start: usize) -> &Lanes {
 
 #[cfg(test)]
 mod tests {
+    use basketry_model::TNorm;
     use proptest::collection::vec;
     use proptest::prelude::*;
 
@@ -127,9 +133,17 @@ mod tests {
         let sources: Vec<u8> = rows.iter().take(64).map(|&row| row as u8 % 64).collect();
         let mut picked = rows.to_vec();
         vector.pick_bits(&mut picked, &sources);
+
+        // Sixteenths, so that no step rounds.
+        let [a, b, mut sums] =
+            [0, 8, 16].map(|shift| lanes.map(|lane| (lane >> shift & 15) as f32 / 16.0));
+        vector.add_t_norm(TNorm::Product, &a, &b, &mut sums);
+        vector.add_t_norm(TNorm::Min, &a, &b, &mut sums);
         vec![
             vec![vector.at_least(&lanes, lanes[seed as usize % LANES]).into()],
             widen(&added),
+            widen(&sums.map(f32::to_bits)),
+            vec![vector.sum(sums).to_bits().into()],
             widen(
                 &vector.look_up(
                     &lanes[..=seed as usize % LANES],

@@ -1,6 +1,8 @@
 //! The vector steps in plain Rust: the path for any processor, and the twin that the others are
 //! tested against.
 
+use basketry_model::TNorm;
+
 use super::{LANES, Lanes, ones};
 
 /// The instructions that every processor has.
@@ -12,6 +14,38 @@ impl Vector for Portable {}
 /// Steps that an instruction set may do better than these defaults. Bit `i` of a mask stands for
 /// lane `i`.
 pub(crate) trait Vector: Copy {
+    /// Whether it has 32 registers that each hold all the lanes.
+    const HAS_WIDE_REGISTERS: bool = false;
+
+    /// Whether `mul_add` is one instruction.
+    const HAS_FMA: bool = false;
+
+    /// Adds the t-norm of two vectors of memberships to `sums`.
+    #[inline(always)]
+    fn add_t_norm(
+        self,
+        t_norm: TNorm,
+        a: &[f32; LANES],
+        b: &[f32; LANES],
+        sums: &mut [f32; LANES],
+    ) {
+        for lane in 0..LANES {
+            sums[lane] = match t_norm {
+                TNorm::Product if Self::HAS_FMA => a[lane].mul_add(b[lane], sums[lane]),
+                _ => sums[lane] + t_norm.of(a[lane], b[lane]),
+            };
+        }
+    }
+
+    /// The sum of the lanes, by halves.
+    #[inline(always)]
+    fn sum(self, mut lanes: [f32; LANES]) -> f32 {
+        for half in [8, 4, 2, 1] {
+            (0..half).for_each(|lane| lanes[lane] += lanes[lane + half]);
+        }
+        lanes[0]
+    }
+
     /// The lanes that reach `floor`.
     #[inline(always)]
     fn at_least(self, lanes: &Lanes, floor: u32) -> u16 {

@@ -1,17 +1,18 @@
 //! Frequent over all the data: one count to reach.
 
+use basketry_kernels::Cover;
 use basketry_model::{Family, Flow, ItemId, Sink};
 
 use super::criterion::{Criterion, Settled};
 use crate::Task;
 
 pub(super) struct Classic {
-    floor: u32,
+    floor: f64,
 }
 
 impl Classic {
     pub(super) fn new(task: &Task<'_>) -> Self {
-        Self { floor: task.least_count() }
+        Self { floor: task.support.floor(task.transactions().len() as u64, task.data.precision()) }
     }
 }
 
@@ -22,12 +23,12 @@ impl Criterion for Classic {
     fn widest(&self) {}
 
     #[inline]
-    fn narrow(&self, (): (), _: ItemId, _: u32) -> Option<()> {
+    fn narrow(&self, (): (), _: ItemId, _: f64) -> Option<()> {
         Some(())
     }
 
     #[inline]
-    fn floor(&self, (): ()) -> u32 {
+    fn floor(&self, (): ()) -> f64 {
         self.floor
     }
 
@@ -41,7 +42,7 @@ impl Criterion for Classic {
         &self,
         (): (),
         family: Family<'_>,
-        _: &[u32],
+        _: Cover<'_>,
         (): &mut (),
         sink: &mut impl Sink,
     ) -> Flow {

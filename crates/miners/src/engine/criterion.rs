@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use basketry_kernels::Tally;
+use basketry_kernels::{Count, Cover, Tally};
 use basketry_model::{Family, Flow, ItemId, Period, Sink};
 
 /// A definition of which itemsets are reported, and which are worth extending.
@@ -21,19 +21,24 @@ pub(super) trait Criterion: Sync {
 
     /// The scope once `item` has joined, unless neither that itemset, which has this count, nor
     /// any that the search would reach from it can be reported.
-    fn narrow(&self, scope: Self::Scope, item: ItemId, count: u32) -> Option<Self::Scope>;
+    fn narrow(&self, scope: Self::Scope, item: ItemId, count: f64) -> Option<Self::Scope>;
 
-    /// A count that no reported extension falls below; 1 or more.
-    fn floor(&self, scope: Self::Scope) -> u32;
+    /// A count that no reported extension falls below; above 0.
+    fn floor(&self, scope: Self::Scope) -> f64;
 
     /// Whether adding `item` leaves the scope as it is. Only then can a perfect extension be
     /// taken out of the search.
     fn is_neutral(&self, scope: Self::Scope, item: ItemId) -> bool;
 
     /// Drops the extensions that lead nowhere and orders the rest. Each will be combined with
-    /// those before it. `items` names their columns.
+    /// those before it. `items` names their columns. The scope may learn from what is left.
     #[inline]
-    fn arrange(&self, _scope: Self::Scope, extensions: &mut Vec<Tally>, _items: &[ItemId]) {
+    fn arrange<N: Count>(
+        &self,
+        _scope: &mut Self::Scope,
+        extensions: &mut Vec<Tally<N>>,
+        _items: &[ItemId],
+    ) {
         commonest_first(extensions);
     }
 
@@ -41,7 +46,7 @@ pub(super) trait Criterion: Sync {
     fn is_promising(
         &self,
         _scope: Self::Scope,
-        _cover: &[u32],
+        _cover: Cover<'_>,
         _scratch: &mut Self::Scratch,
     ) -> bool {
         true
@@ -52,7 +57,7 @@ pub(super) trait Criterion: Sync {
         &self,
         scope: Self::Scope,
         family: Family<'_>,
-        cover: &[u32],
+        cover: Cover<'_>,
         scratch: &mut Self::Scratch,
         sink: &mut impl Sink,
     ) -> Flow;
@@ -70,8 +75,8 @@ pub(super) struct Settled {
 /// With the commonest first, a rare item meets many candidates in few rows and a common item
 /// few candidates in many rows, and perfect extensions are found early.
 #[inline]
-pub(super) fn commonest_first(extensions: &mut [Tally]) {
+pub(super) fn commonest_first<N: Count>(extensions: &mut [Tally<N>]) {
     extensions.sort_unstable_by_key(|tally| {
-        Reverse(u64::from(tally.count) << 32 | u64::from(!tally.column))
+        Reverse(u64::from(tally.count.sort_key()) << 32 | u64::from(!tally.column))
     });
 }

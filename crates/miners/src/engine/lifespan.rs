@@ -6,16 +6,17 @@
 
 use std::cmp::Reverse;
 
-use basketry_kernels::{Tally, lifespans};
-use basketry_model::{Family, Flow, Granule, Interval, ItemId, MinSupport, Sink};
+use basketry_kernels::{Count, Cover, Tally, lifespans};
+use basketry_model::{Family, Flow, Granule, Interval, ItemId, MinSupport, Precision, Sink};
 
 use super::criterion::{Criterion, Settled, commonest_first};
-use crate::task::as_floor;
+
 use crate::{Task, Temporal};
 
 pub(super) struct Lifespan<'a> {
     time: Temporal<'a>,
     support: MinSupport,
+    precision: Precision,
     lifespans: Vec<Interval>,
 }
 
@@ -23,18 +24,23 @@ pub(super) struct Lifespan<'a> {
 pub(super) struct Scope {
     lifespan: Interval,
     /// The count to reach in `lifespan`.
-    threshold: u32,
+    threshold: f64,
     /// How many ends of `lifespan` are final: one for each item, up to both.
     fixed_ends: u8,
 }
 
 impl<'a> Lifespan<'a> {
     pub(super) fn new(task: &Task<'_>, time: Temporal<'a>) -> Self {
-        Self { time, support: task.support, lifespans: lifespans(task.transactions, time.timeline) }
+        Self {
+            time,
+            support: task.support,
+            precision: task.data.precision(),
+            lifespans: lifespans(task.data, time.timeline),
+        }
     }
 
-    fn threshold(&self, lifespan: Interval) -> u32 {
-        self.time.least_count(self.support, lifespan)
+    fn threshold(&self, lifespan: Interval) -> f64 {
+        self.time.floor(self.support, self.precision, lifespan)
     }
 
     fn joint_lifespan(&self, scope: Scope, item: ItemId) -> Option<Interval> {
@@ -52,7 +58,7 @@ impl Criterion for Lifespan<'_> {
     }
 
     #[inline]
-    fn narrow(&self, scope: Scope, item: ItemId, count: u32) -> Option<Scope> {
+    fn narrow(&self, scope: Scope, item: ItemId, count: f64) -> Option<Scope> {
         if scope.fixed_ends == 2 {
             return Some(scope);
         }
@@ -66,9 +72,9 @@ impl Criterion for Lifespan<'_> {
     }
 
     #[inline]
-    fn floor(&self, scope: Scope) -> u32 {
+    fn floor(&self, scope: Scope) -> f64 {
         match scope.fixed_ends {
-            0 => as_floor(self.support.least_count(0)),
+            0 => self.support.floor(0, self.precision),
             1 => {
                 let start = scope.lifespan.start;
                 let end = Granule(start.0 + self.time.min_span.saturating_sub(1))
@@ -85,23 +91,29 @@ impl Criterion for Lifespan<'_> {
     }
 
     #[inline]
-    fn arrange(&self, scope: Scope, extensions: &mut Vec<Tally>, items: &[ItemId]) {
+    fn arrange<N: Count>(
+        &self,
+        &mut scope: &mut Scope,
+        extensions: &mut Vec<Tally<N>>,
+        items: &[ItemId],
+    ) {
         commonest_first(extensions);
         if scope.fixed_ends == 2 {
             return;
         }
-        let lifespan = |tally: &Tally| self.joint_lifespan(scope, items[tally.column as usize]);
+        let lifespan = |tally: &Tally<N>| self.joint_lifespan(scope, items[tally.column as usize]);
         extensions.retain(|tally| lifespan(tally).is_some());
         extensions.sort_by_key(|tally| lifespan(tally).map(|life| (life.start, Reverse(life.end))));
         if scope.fixed_ends == 1 {
             // An item is of use only if it reaches the threshold of a pair that passes, and that
             // ends no later. Read backwards, the first such pair has the lowest threshold.
-            let threshold =
-                |tally: &Tally| lifespan(tally).map_or(u32::MAX, |life| self.threshold(life));
-            let last = extensions.iter().rposition(|tally| tally.count >= threshold(tally));
-            let lowest = last.map_or(u32::MAX, |last| threshold(&extensions[last]));
+            let threshold = |tally: &Tally<N>| {
+                lifespan(tally).map_or(f64::INFINITY, |life| self.threshold(life))
+            };
+            let last = extensions.iter().rposition(|tally| tally.count.into() >= threshold(tally));
+            let lowest = last.map_or(f64::INFINITY, |last| threshold(&extensions[last]));
             extensions.truncate(last.map_or(0, |last| last + 1));
-            extensions.retain(|tally| tally.count >= lowest);
+            extensions.retain(|tally| tally.count.into() >= lowest);
         }
     }
 
@@ -110,11 +122,11 @@ impl Criterion for Lifespan<'_> {
         &self,
         scope: Scope,
         family: Family<'_>,
-        _: &[u32],
+        _: Cover<'_>,
         (): &mut (),
         sink: &mut impl Sink,
     ) -> Flow {
-        if family.count < f64::from(scope.threshold) {
+        if family.count < scope.threshold {
             return Flow::Continue(());
         }
         sink.push_family(&Family {

@@ -8,15 +8,17 @@ mod criterion;
 mod lifespan;
 mod periods;
 mod search;
+mod weighted;
 mod workers;
 
-use basketry_kernels::Tuning;
+use basketry_kernels::{Crisp, Fuzzy, Projection, Tuning};
 use basketry_model::Sink;
 
 use self::classic::Classic;
 use self::criterion::Criterion;
 use self::lifespan::Lifespan;
 use self::periods::Periods;
+use crate::weighing::Weighing;
 use crate::{Effort, Miner, Stopped, Task, When};
 
 /// The fastest miner here, for every kind of task.
@@ -28,12 +30,32 @@ pub struct Engine {
 
 impl Miner for Engine {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
-        match task.when {
-            When::Always => search::run(task, &Classic::new(task), self.tuning, sink),
-            When::Lifespan(time) => {
-                search::run(task, &Lifespan::new(task, time), self.tuning, sink)
+        match task.data.memberships() {
+            None => self.search::<Crisp, S>(task, sink),
+            Some(_) => self.search::<Fuzzy, S>(task, sink),
+        }
+    }
+}
+
+impl Engine {
+    fn search<P: Projection, S: Sink>(
+        &self,
+        task: &Task<'_>,
+        sink: &mut S,
+    ) -> Result<Effort, Stopped> {
+        let tuning = self.tuning;
+        match (task.when, task.weights) {
+            (When::Always, None) => search::run::<P, _, S>(task, &Classic::new(task), tuning, sink),
+            (When::Always, Some(weights)) => {
+                search::run::<P, _, S>(task, &Weighing::new(task, weights), tuning, sink)
             }
-            When::Periods(time) => search::run(task, &Periods::new(task, time), self.tuning, sink),
+            (When::Lifespan(time), None) => {
+                search::run::<P, _, S>(task, &Lifespan::new(task, time), tuning, sink)
+            }
+            (When::Periods(time), None) => {
+                search::run::<P, _, S>(task, &Periods::new(task, time), tuning, sink)
+            }
+            (_, Some(_)) => Err(Stopped::Unsupported),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Frequent in some interval of the itemset's lifespan, which is anti-monotone.
 
-use basketry_kernels::{Tally, lifespans};
+use basketry_kernels::{Count, Cover, Tally, lifespans};
 use basketry_model::{Family, Flow, Interval, ItemId, Sink};
 
 use super::criterion::{Criterion, Settled, commonest_first};
 use crate::periods::{History, PeriodFinder};
-use crate::task::as_floor;
+
 use crate::{Task, Temporal};
 
 pub(super) struct Periods<'a> {
@@ -16,8 +16,8 @@ pub(super) struct Periods<'a> {
 
 impl<'a> Periods<'a> {
     pub(super) fn new(task: &Task<'_>, time: Temporal<'a>) -> Self {
-        let lifespans = lifespans(task.transactions, time.timeline);
-        Self { time, finder: PeriodFinder::new(task.support, time), lifespans }
+        let lifespans = lifespans(task.data, time.timeline);
+        Self { time, finder: PeriodFinder::new(task, time), lifespans }
     }
 }
 
@@ -33,13 +33,13 @@ impl Criterion for Periods<'_> {
     }
 
     #[inline]
-    fn narrow(&self, lifespan: Interval, item: ItemId, _: u32) -> Option<Interval> {
+    fn narrow(&self, lifespan: Interval, item: ItemId, _: f64) -> Option<Interval> {
         self.time.narrow(lifespan, self.lifespans[item.index()])
     }
 
     #[inline]
-    fn floor(&self, _: Interval) -> u32 {
-        as_floor(self.finder.least_count())
+    fn floor(&self, _: Interval) -> f64 {
+        self.finder.floor()
     }
 
     #[inline]
@@ -48,16 +48,21 @@ impl Criterion for Periods<'_> {
     }
 
     #[inline]
-    fn arrange(&self, lifespan: Interval, extensions: &mut Vec<Tally>, items: &[ItemId]) {
+    fn arrange<N: Count>(
+        &self,
+        &mut lifespan: &mut Interval,
+        extensions: &mut Vec<Tally<N>>,
+        items: &[ItemId],
+    ) {
         extensions.retain(|tally| {
-            self.narrow(lifespan, items[tally.column as usize], tally.count).is_some()
+            self.narrow(lifespan, items[tally.column as usize], tally.count.into()).is_some()
         });
         commonest_first(extensions);
     }
 
     #[inline]
-    fn is_promising(&self, lifespan: Interval, cover: &[u32], history: &mut History) -> bool {
-        self.finder.could_be_frequent(cover) && {
+    fn is_promising(&self, lifespan: Interval, cover: Cover<'_>, history: &mut History) -> bool {
+        self.finder.could_be_frequent(cover.transactions) && {
             self.finder.trace(cover, history);
             self.finder.is_ever_frequent(history, lifespan)
         }
@@ -68,17 +73,17 @@ impl Criterion for Periods<'_> {
         &self,
         lifespan: Interval,
         family: Family<'_>,
-        cover: &[u32],
+        cover: Cover<'_>,
         history: &mut History,
         sink: &mut impl Sink,
     ) -> Flow {
-        if !self.finder.could_be_frequent(cover) {
+        if !self.finder.could_be_frequent(cover.transactions) {
             return Flow::Continue(());
         }
         self.finder.trace(cover, history);
         self.finder.for_each_period(history, lifespan, |interval, count| {
             let period = Some(self.time.period(interval, family.count));
-            sink.push_family(&Family { count: count as f64, period, ..family })
+            sink.push_family(&Family { count, period, ..family })
         })
     }
 

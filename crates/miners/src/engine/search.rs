@@ -7,8 +7,8 @@
 
 use std::ops::Range;
 
-use basketry_kernels::{Needs, Projection, Scratch, Tally, Tuning, count_items};
-use basketry_model::{Family, Flow, ItemId, Sink, SubsetTable};
+use basketry_kernels::{Count, Cover, Needs, Projection, Tally, Tuning};
+use basketry_model::{Family, Flow, ItemId, Precision, Sink, SubsetTable};
 
 use super::Criterion;
 use super::workers::Workers;
@@ -17,14 +17,14 @@ use crate::{Effort, Stopped, Task};
 /// A node is worth sharing among threads from this product of its columns and its occurrences.
 const WORK_TO_SHARE: u64 = 20_000;
 
-pub(super) fn run<C: Criterion, S: Sink>(
+pub(super) fn run<P: Projection, C: Criterion, S: Sink>(
     task: &Task<'_>,
     criterion: &C,
     tuning: Tuning,
     sink: &mut S,
 ) -> Result<Effort, Stopped> {
     let needs = Needs { covers: C::NEEDS_COVERS };
-    let shared = Shared {
+    let shared = Shared::<P, C, S> {
         task,
         criterion,
         workers: Workers::new(sink.fork(), task.progress),
@@ -32,13 +32,15 @@ pub(super) fn run<C: Criterion, S: Sink>(
         needs,
     };
     let mut worker = shared.new_worker(sink.fork());
-    let root = worker.root(&shared);
+    let mut scope = criterion.widest();
+    let root = worker.root(&shared, &mut scope);
     tracing::debug!(items = root.items.len(), layout = ?root.rows.layout(), isa = tuning.isa.name(), "projected");
     // The workers remember whether the search was stopped, and why.
-    let _ = worker.explore(&shared, &root, criterion.widest());
+    let _ = worker.explore(&shared, &root, scope);
     // One pass counts the items, and another makes the root.
-    let mut effort = Effort { passes: 2.0, candidates: task.transactions.distinct_items() as u64 };
-    let mut retire = |worker: Worker<C, S>| {
+    let mut effort =
+        Effort { passes: 2.0, candidates: task.transactions().distinct_items() as u64 };
+    let mut retire = |worker: Worker<P, C, S>| {
         effort.candidates += worker.candidates;
         sink.merge(worker.sink);
     };
@@ -47,22 +49,22 @@ pub(super) fn run<C: Criterion, S: Sink>(
 }
 
 /// What all workers have in common.
-struct Shared<'a, C: Criterion, S> {
+struct Shared<'a, P: Projection, C: Criterion, S> {
     task: &'a Task<'a>,
     criterion: &'a C,
-    workers: Workers<'a, Worker<C, S>, S>,
+    workers: Workers<'a, Worker<P, C, S>, S>,
     tuning: Tuning,
     needs: Needs,
 }
 
-impl<C: Criterion, S> Shared<'_, C, S> {
-    fn new_worker(&self, sink: S) -> Worker<C, S> {
+impl<P: Projection, C: Criterion, S> Shared<'_, P, C, S> {
+    fn new_worker(&self, sink: S) -> Worker<P, C, S> {
         let (path, spare_nodes, judging, candidates) = Default::default();
         Worker {
             sink,
             path,
             spare_nodes,
-            counting: Scratch::new(self.tuning, self.needs),
+            counting: P::scratch(self.task.data, self.tuning, self.needs),
             judging,
             candidates,
         }
@@ -71,18 +73,18 @@ impl<C: Criterion, S> Shared<'_, C, S> {
 
 /// The ways to extend an itemset.
 #[derive(Default)]
-struct Node {
+struct Node<P: Projection> {
     /// Filled only when something will be counted in it.
-    rows: Projection,
+    rows: P,
     /// Each column's count, beside the column that it was in the parent.
-    columns: Vec<Tally>,
+    columns: Vec<Tally<P::Count>>,
     /// Each column's item.
     items: Vec<ItemId>,
 }
 
-impl Node {
+impl<P: Projection> Node<P> {
     #[inline]
-    fn tally(&self, column: usize) -> Tally {
+    fn tally(&self, column: usize) -> Tally<P::Count> {
         Tally { column: column as u32, count: self.columns[column].count }
     }
 
@@ -93,7 +95,7 @@ impl Node {
     }
 
     fn occurrences(&self, columns: Range<usize>) -> u64 {
-        self.columns[columns].iter().map(|tally| u64::from(tally.count)).sum()
+        self.columns[columns].iter().map(|tally| tally.count.into() as u64).sum()
     }
 }
 
@@ -104,46 +106,38 @@ struct Path {
     optional: Vec<ItemId>,
 }
 
-struct Worker<C: Criterion, S> {
+struct Worker<P: Projection, C: Criterion, S> {
     sink: S,
     path: Path,
-    #[expect(
-        clippy::vec_box,
-        reason = "a node is large, and moves on and off this stack all the time"
-    )]
-    spare_nodes: Vec<Box<Node>>,
-    counting: Scratch,
+    /// Boxed, since a node is large and moves on and off this stack all the time.
+    spare_nodes: Vec<Box<Node<P>>>,
+    counting: P::Scratch,
     judging: C::Scratch,
     candidates: u64,
 }
 
-impl<C: Criterion, S: Sink> Worker<C, S> {
+impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
     /// The node of the empty itemset.
-    fn root(&mut self, shared: &Shared<'_, C, S>) -> Node {
+    fn root(&mut self, shared: &Shared<'_, P, C, S>, scope: &mut C::Scope) -> Node<P> {
         let Shared { task, criterion, .. } = shared;
-        let scope = criterion.widest();
-        let mut counts = count_items(task.transactions);
-        task.excluded.iter().for_each(|item| counts[item.index()] = 0);
+        let mut counts = P::count_items(task.data);
+        task.excluded.iter().for_each(|item| counts[item.index()] = P::Count::default());
         let items: Vec<ItemId> = (0..counts.len()).map(ItemId::new).collect();
 
         let mut root = Node::default();
-        let floor = criterion.floor(scope);
-        root.columns.extend(
-            (0..)
-                .zip(counts)
-                .map(|(column, count)| Tally { column, count })
-                .filter(|tally| tally.count >= floor),
-        );
+        let floor = criterion.floor(*scope);
+        root.columns.extend((0..).zip(counts).map(|(column, count)| Tally { column, count }));
+        root.columns.retain(|tally: &Tally<P::Count>| tally.count.into() >= floor);
         criterion.arrange(scope, &mut root.columns, &items);
         root.name_columns(&items);
-        root.rows = Projection::new(task.transactions, &root.columns, shared.tuning, shared.needs);
-        self.sift(shared, &mut root, scope);
+        root.rows = P::new(task.data, &root.columns, &mut self.counting);
+        self.prepare(shared, &mut root, *scope);
         shared.workers.begin(root.occurrences(0..root.items.len()));
         root
     }
 
     /// Reports every extension of the path by some of the node's items.
-    fn explore(&mut self, shared: &Shared<'_, C, S>, node: &Node, scope: C::Scope) -> Flow {
+    fn explore(&mut self, shared: &Shared<'_, P, C, S>, node: &Node<P>, scope: C::Scope) -> Flow {
         let width = node.items.len();
         let counted = if self.counts_in(shared, width) {
             self.count_subsets(shared, node, scope)?
@@ -167,7 +161,7 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
 
     /// Whether two of a node's items can both join the path, so that they must be counted.
     #[inline]
-    fn counts_in(&self, shared: &Shared<'_, C, S>, width: usize) -> bool {
+    fn counts_in(&self, shared: &Shared<'_, P, C, S>, width: usize) -> bool {
         width >= 2 && self.path.core.len() + 2 <= shared.task.lengths.max()
     }
 
@@ -175,8 +169,8 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
     #[inline]
     fn count_subsets(
         &mut self,
-        shared: &Shared<'_, C, S>,
-        node: &Node,
+        shared: &Shared<'_, P, C, S>,
+        node: &Node<P>,
         scope: C::Scope,
     ) -> std::ops::ControlFlow<(), usize> {
         let floor = shared.criterion.floor(scope);
@@ -186,7 +180,7 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
         }) else {
             return std::ops::ControlFlow::Continue(0);
         };
-        let base = Family { period: settled.period, ..self.path.family(shared.task, 0) };
+        let base = Family { period: settled.period, ..self.path.family(shared.task, 0.0) };
         let items = &node.items[..subsets.columns];
         self.candidates += (subsets.counts.len() - 1 - items.len()) as u64;
         shared.workers.heed(self.sink.push_table(&SubsetTable {
@@ -201,8 +195,8 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
     /// Takes the branches for `columns`, offering halves of them to idle threads.
     fn share(
         &mut self,
-        shared: &Shared<'_, C, S>,
-        node: &Node,
+        shared: &Shared<'_, P, C, S>,
+        node: &Node<P>,
         scope: C::Scope,
         columns: Range<usize>,
     ) -> Flow {
@@ -225,8 +219,8 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
     #[inline]
     fn branch(
         &mut self,
-        shared: &Shared<'_, C, S>,
-        node: &Node,
+        shared: &Shared<'_, P, C, S>,
+        node: &Node<P>,
         scope: C::Scope,
         column: usize,
     ) -> Flow {
@@ -236,7 +230,7 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
         if length > task.lengths.max() || length + optional + column < task.lengths.min() {
             return Flow::Continue(());
         }
-        let Some(scope) = criterion.narrow(scope, item, joined.count) else {
+        let Some(mut scope) = criterion.narrow(scope, item, joined.count.into()) else {
             return Flow::Continue(());
         };
 
@@ -247,19 +241,28 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
             self.candidates += column as u64;
             for &tally in node.rows.tally(column, criterion.floor(scope), &mut self.counting) {
                 let other = node.items[tally.column as usize];
-                if tally.count == joined.count && criterion.is_neutral(scope, other) {
-                    self.path.optional.push(other);
-                } else {
-                    child.columns.push(tally);
+                match P::Count::PRECISION {
+                    Precision::Whole
+                        if tally.count == joined.count && criterion.is_neutral(scope, other) =>
+                    {
+                        self.path.optional.push(other)
+                    }
+                    // Terms of one attribute overlap, where ordinary values of one never meet.
+                    Precision::Fuzzy if task.data.catalog().are_rivals(item, other) => {}
+                    _ => child.columns.push(tally),
                 }
             }
             if self.counts_in(shared, child.columns.len()) {
-                criterion.arrange(scope, &mut child.columns, &node.items);
+                criterion.arrange(&mut scope, &mut child.columns, &node.items);
             }
         }
 
-        let cover = if C::NEEDS_COVERS { node.rows.cover(joined, &mut self.counting) } else { &[] };
-        let family = self.path.family(task, joined.count);
+        let cover = if C::NEEDS_COVERS {
+            node.rows.cover(joined, &mut self.counting)
+        } else {
+            Cover::default()
+        };
+        let family = self.path.family(task, joined.count.into());
         shared.workers.heed(criterion.report(
             scope,
             family,
@@ -272,7 +275,7 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
             child.name_columns(&node.items);
             if C::NEEDS_COVERS || self.counts_in(shared, child.items.len()) {
                 node.rows.project(joined, &child.columns, &mut self.counting, &mut child.rows);
-                self.sift(shared, &mut child, scope);
+                self.prepare(shared, &mut child, scope);
             }
             self.explore(shared, &child, scope)?;
         }
@@ -282,18 +285,27 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
         Flow::Continue(())
     }
 
+    /// Readies a new node for its own tallies, if it will have any.
+    #[inline]
+    fn prepare(&mut self, shared: &Shared<'_, P, C, S>, node: &mut Node<P>, scope: C::Scope) {
+        if self.counts_in(shared, node.items.len()) {
+            if C::NEEDS_COVERS {
+                self.sift(shared, node, scope);
+            }
+            node.rows.prepare(&mut self.counting);
+        }
+    }
+
     /// Drops the columns whose covers show that they lead nowhere, before they meet the others.
     #[inline]
-    fn sift(&mut self, shared: &Shared<'_, C, S>, node: &mut Node, scope: C::Scope) {
+    fn sift(&mut self, shared: &Shared<'_, P, C, S>, node: &mut Node<P>, scope: C::Scope) {
         let width = node.items.len();
-        if !C::NEEDS_COVERS || !self.counts_in(shared, width) {
-            return;
-        }
+
         let mut kept = 0;
         for column in 0..width {
             let (item, tally) = (node.items[column], node.tally(column));
             let cover = node.rows.cover(tally, &mut self.counting);
-            let narrowed = shared.criterion.narrow(scope, item, tally.count);
+            let narrowed = shared.criterion.narrow(scope, item, tally.count.into());
             if narrowed
                 .is_some_and(|scope| shared.criterion.is_promising(scope, cover, &mut self.judging))
             {
@@ -311,12 +323,12 @@ impl<C: Criterion, S: Sink> Worker<C, S> {
 
 impl Path {
     #[inline]
-    fn family(&self, task: &Task<'_>, count: u32) -> Family<'_> {
+    fn family(&self, task: &Task<'_>, count: f64) -> Family<'_> {
         Family {
             core: &self.core,
             optional: &self.optional,
             lengths: task.lengths,
-            count: count.into(),
+            count,
             period: None,
         }
     }

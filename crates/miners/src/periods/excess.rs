@@ -1,41 +1,76 @@
 //! Excess in 64-bit integers, exactly, however many digits the support was typed with.
 
-use basketry_model::Fraction;
+use basketry_model::{Fraction, Precision};
 
-/// Works out `count − share · total`, scaled to be whole.
+/// Works out `count − share · total` in *units*: parts of a transaction so small that the share
+/// is a whole number of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Excess {
-    numerator: i64,
-    denominator: i64,
+    share: i64,
+    unit: i64,
+    precision: Precision,
 }
 
 impl Excess {
     /// For totals of up to `transactions`.
-    ///
-    /// Comparing two excesses compares `share` with a fraction whose denominator is at most
-    /// `transactions`. So any number that lies among those fractions where `share` does will
-    /// serve, and the first one on the Stern–Brocot path to `share` has small terms.
-    pub(super) fn new(share: Fraction, transactions: u64) -> Self {
-        if share > Fraction::ONE {
-            return Self { numerator: 2, denominator: 1 };
+    pub(super) fn new(share: Fraction, transactions: u64, precision: Precision) -> Self {
+        let transactions = transactions.max(1);
+        if precision == Precision::Whole {
+            let [share, unit] = small_fraction(share, transactions);
+            return Self { share, unit, precision };
         }
-        let limit = u128::from(transactions.max(1));
-        let (mut dividend, mut divisor) = (share.numerator(), share.denominator());
-        let (mut earlier, mut latest) = ([0, 1], [1, 0]);
-        while divisor != 0 && latest[1] <= limit {
-            let to_pass_limit =
-                (limit - earlier[1]).checked_div(latest[1]).map_or(u128::MAX, |steps| steps + 1);
-            let steps = (dividend / divisor).min(to_pass_limit);
-            (earlier, latest) = (latest, [0, 1].map(|term| earlier[term] + steps * latest[term]));
-            (dividend, divisor) = (divisor, dividend % divisor);
-        }
-        Self { numerator: latest[0] as i64, denominator: latest[1] as i64 }
+        // Memberships need units as fine as will fit.
+        let [share, unit] = small_fraction(share, transactions.max(1 << 24));
+        let finer = ((1 << 62) / transactions as i64 / unit).clamp(1, 1 << 32).ilog2();
+        Self { share: share << finer, unit: unit << finer, precision }
+    }
+
+    /// The units in one transaction.
+    #[inline]
+    pub(super) fn unit(self) -> i64 {
+        self.unit
     }
 
     #[inline]
-    pub(super) fn of(self, count: u32, total: u32) -> i64 {
-        i64::from(count) * self.denominator - i64::from(total) * self.numerator
+    pub(super) fn units(self, count: f64) -> i64 {
+        match self.precision {
+            Precision::Whole => (count as i64).saturating_mul(self.unit),
+            Precision::Fuzzy => (count * self.unit as f64) as i64,
+        }
     }
+
+    #[inline]
+    pub(super) fn count(self, units: i64) -> f64 {
+        match self.precision {
+            Precision::Whole => (units / self.unit) as f64,
+            Precision::Fuzzy => units as f64 / self.unit as f64,
+        }
+    }
+
+    #[inline]
+    pub(super) fn of(self, units: i64, total: u32) -> i64 {
+        units - i64::from(total) * self.share
+    }
+}
+
+/// Comparing two excesses compares `share` with a fraction whose denominator is at most `limit`.
+/// So any number that lies among those fractions where `share` does will serve, and the first one
+/// on the Stern–Brocot path to `share` has small terms.
+fn small_fraction(share: Fraction, limit: u64) -> [i64; 2] {
+    if share > Fraction::ONE {
+        return [2, 1];
+    }
+    let limit = u128::from(limit);
+    let (mut dividend, mut divisor) = (share.numerator(), share.denominator());
+    let (mut earlier, mut latest) = ([0, 1], [1, 0]);
+    while divisor != 0 && latest[1] <= limit {
+        let to_pass_limit =
+            (limit - earlier[1]).checked_div(latest[1]).map_or(u128::MAX, |steps| steps + 1);
+        let steps = (dividend / divisor).min(to_pass_limit);
+        (earlier, latest) = (latest, [0, 1].map(|term| earlier[term] + steps * latest[term]));
+        (dividend, divisor) = (divisor, dividend % divisor);
+    }
+    latest.map(|term| term as i64)
 }
 
 #[cfg(test)]
@@ -59,15 +94,15 @@ mod tests {
             shares.into_iter().flat_map(|share| [1, 2, 3, 49, 50, 100].map(|n| (share, n)))
         {
             let share: Fraction = share.parse().unwrap();
-            let excess = Excess::new(share, transactions.into());
-            assert!(excess.denominator <= 2 * i64::from(transactions));
+            let excess = Excess::new(share, transactions.into(), Precision::Whole);
+            assert!(excess.unit <= 2 * i64::from(transactions));
             for (count, total) in (0..=transactions)
                 .flat_map(|total| (0..=transactions).map(move |count| (count, total)))
             {
                 let exact = (u128::from(count) * share.denominator())
                     .cmp(&(u128::from(total) * share.numerator()));
                 assert_eq!(
-                    excess.of(count, total).cmp(&0),
+                    excess.of(excess.units(count.into()), total).cmp(&0),
                     exact,
                     "{count} of {total} against {share}"
                 );

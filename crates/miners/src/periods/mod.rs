@@ -11,11 +11,12 @@ mod windows;
 use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
-use basketry_model::{Flow, Granule, Interval, MinSupport, Timeline};
+use basketry_kernels::Cover;
+use basketry_model::{Flow, Granule, Interval, Precision, Timeline};
 
 use self::excess::Excess;
 use self::windows::Windows;
-use crate::Temporal;
+use crate::{Task, Temporal};
 
 /// The thresholds and the axis that periods are found against.
 pub(crate) struct PeriodFinder<'a> {
@@ -23,7 +24,12 @@ pub(crate) struct PeriodFinder<'a> {
     excess: Excess,
     windows: Windows,
     min_span: u32,
-    least_count: u64,
+    /// A count that no period falls below.
+    floor: f64,
+    /// The same, in the units of `excess`, and in whole transactions.
+    least_units: i64,
+    least_transactions: usize,
+    precision: Precision,
     active_since: Granule,
 }
 
@@ -39,8 +45,8 @@ pub(crate) struct History {
 #[derive(Clone, Copy, Debug, Default)]
 struct Step {
     granule: u32,
-    /// The itemset's count up to the start, and up to the end, of the granule.
-    counts: [u32; 2],
+    /// The itemset's count in units, up to the start and up to the end of the granule.
+    counts: [i64; 2],
     /// Its excess from the start of the axis up to the same two points.
     levels: [i64; 2],
 }
@@ -69,51 +75,89 @@ impl Candidate {
 }
 
 impl<'a> PeriodFinder<'a> {
-    pub(crate) fn new(support: MinSupport, time: Temporal<'a>) -> Self {
+    pub(crate) fn new(task: &Task<'_>, time: Temporal<'a>) -> Self {
         let Temporal { timeline, active_since, .. } = time;
-        let min_span = time.min_span.max(1);
+        let (min_span, precision) = (time.min_span.max(1), task.data.precision());
         let windows = Windows::new(timeline, min_span);
-        let least_count =
-            windows.least_total().map_or(u64::MAX, |total| support.least_count(total.into()));
-        let excess = Excess::new(support.share, timeline.granules().len() as u64);
-        Self { timeline, excess, windows, min_span, least_count, active_since }
+        let floor = windows
+            .least_total()
+            .map_or(f64::INFINITY, |total| task.support.floor(total.into(), precision));
+        let excess = Excess::new(task.support.share, timeline.granules().len() as u64, precision);
+        let (least_units, least_transactions) = (excess.units(floor), floor.ceil() as usize);
+        Self {
+            timeline,
+            excess,
+            windows,
+            min_span,
+            floor,
+            least_units,
+            least_transactions,
+            precision,
+            active_since,
+        }
     }
 
     /// A count that no period falls below.
     #[inline]
-    pub(crate) fn least_count(&self) -> u64 {
-        self.least_count
+    pub(crate) fn floor(&self) -> f64 {
+        self.floor
     }
 
     /// A quick test that no itemset with a period fails: whether enough of the transactions in
     /// `cover` lie close enough together, wherever the granules may begin and end.
     #[inline]
     pub(crate) fn could_be_frequent(&self, cover: &[u32]) -> bool {
-        let Some(ends) =
-            usize::try_from(self.least_count - 1).ok().and_then(|gap| cover.get(gap..))
-        else {
-            return false;
-        };
-        let needed = self.excess.of(0, 1).abs() - self.excess.of(self.least_count as u32, 0);
+        let gap = self.least_transactions - 1;
+        let Some(ends) = cover.get(gap..) else { return false };
+        let level =
+            |count: usize, total: u32| self.excess.of(self.excess.unit() * count as i64, total);
+        let needed = self.least_excess(self.excess.unit() * cover.len() as i64) - level(gap + 1, 1);
         let mut lowest = i64::MAX;
-        (0..).zip(cover.iter().zip(ends)).any(|(skipped, (&start, &end))| {
-            lowest = lowest.min(self.excess.of(skipped, start));
-            self.excess.of(skipped, end) - lowest >= needed
+        cover.iter().zip(ends).enumerate().any(|(skipped, (&start, &end))| {
+            lowest = lowest.min(level(skipped, start));
+            level(skipped, end) - lowest >= needed
         })
     }
 
-    /// Fills `history` from the ascending numbers of the transactions that hold an itemset.
+    /// The excess that passes for 0 with a count of this many units, given their rounding.
     #[inline]
-    pub(crate) fn trace(&self, cover: &[u32], history: &mut History) {
-        let granules = self.timeline.granules();
-        self.trace_counts(cover.iter().map(|&number| (granules[number as usize], 1)), history);
+    fn least_excess(&self, units: i64) -> i64 {
+        match self.precision {
+            Precision::Whole => 0,
+            Precision::Fuzzy => self.precision.ease(units as f64) as i64 - units,
+        }
+    }
+
+    /// Fills `history` from the transactions that hold an itemset.
+    #[inline]
+    pub(crate) fn trace(&self, cover: Cover<'_>, history: &mut History) {
+        let granules =
+            cover.transactions.iter().map(|&number| self.timeline.granules()[number as usize]);
+        match cover.memberships {
+            None => {
+                self.trace_units(granules.map(|granule| (granule, self.excess.unit())), history)
+            }
+            Some(shares) => self.trace_counts(granules.zip(shares.iter().copied()), history),
+        }
     }
 
     /// Fills `history` from counts in time order. A granule may come more than once.
     #[inline]
     pub(crate) fn trace_counts(
         &self,
-        counts: impl ExactSizeIterator<Item = (Granule, u32)>,
+        counts: impl ExactSizeIterator<Item = (Granule, impl Into<f64>)>,
+        history: &mut History,
+    ) {
+        self.trace_units(
+            counts.map(|(granule, count)| (granule, self.excess.units(count.into()))),
+            history,
+        );
+    }
+
+    #[inline]
+    fn trace_units(
+        &self,
+        counts: impl ExactSizeIterator<Item = (Granule, i64)>,
         history: &mut History,
     ) {
         let steps = &mut history.steps;
@@ -157,7 +201,7 @@ impl<'a> PeriodFinder<'a> {
         &self,
         history: &mut History,
         lifespan: Interval,
-        mut visit: impl FnMut(Interval, u64) -> Flow,
+        mut visit: impl FnMut(Interval, f64) -> Flow,
     ) -> Flow {
         let History { steps, pending } = history;
         pending.clear();
@@ -176,7 +220,7 @@ impl<'a> PeriodFinder<'a> {
             });
             let Some(Candidate { interval, first, last, .. }) = best else { continue };
             if interval.end >= self.active_since {
-                visit(interval, (steps[last].counts[1] - steps[first].counts[0]).into())?;
+                visit(interval, self.excess.count(steps[last].counts[1] - steps[first].counts[0]))?;
                 pending.push(Stretch {
                     granules: stretch.granules.start..interval.start.0,
                     steps: stretch.steps.start..first,
@@ -200,15 +244,15 @@ impl<'a> PeriodFinder<'a> {
         mut offer: impl FnMut(Candidate) -> ControlFlow<(), i64>,
     ) -> Flow {
         let (span, Range { start: low, end: high }) = (self.min_span, stretch.steps.clone());
-        let is_enough = |first: usize, last: usize| {
-            u64::from(steps[last].counts[1] - steps[first].counts[0]) >= self.least_count
-        };
+        let units = |first: usize, last: usize| steps[last].counts[1] - steps[first].counts[0];
+        let is_enough = |first, last| units(first, last) >= self.least_units;
         if low == high || stretch.granules.len() < span as usize || !is_enough(low, high - 1) {
             return Flow::Continue(());
         }
         // Steps before `eligible` are far enough back to begin an interval that ends at `last`;
         // of those, `lowest` has the lowest level, and so gives the greatest excess.
-        let (mut wanted, mut eligible, mut lowest) = (0, low, low);
+        let (mut wanted, mut eligible, mut lowest) =
+            (self.least_excess(units(low, high - 1)), low, low);
         for last in low..high {
             let end = steps[last];
             while eligible <= last
@@ -221,7 +265,10 @@ impl<'a> PeriodFinder<'a> {
                 eligible += 1;
             }
             let excess = end.levels[1] - steps[lowest].levels[0];
-            if eligible > low && excess >= wanted {
+            if eligible > low
+                && excess >= wanted
+                && excess >= self.least_excess(units(lowest, last))
+            {
                 let interval = Interval::new(steps[lowest].granule, end.granule);
                 wanted = offer(Candidate { excess, interval, first: lowest, last })?;
             }
@@ -249,8 +296,8 @@ impl<'a> PeriodFinder<'a> {
                 } else {
                     self.windows.quietest(starts)
                 };
-                let excess = self.excess.of(end.counts[1] - steps[first].counts[0], total);
-                if excess >= wanted {
+                let excess = self.excess.of(units(first, last), total);
+                if excess >= wanted.max(self.least_excess(units(first, last))) {
                     wanted = offer(Candidate {
                         excess,
                         interval: Interval::new(start, start + span - 1),

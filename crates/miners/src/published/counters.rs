@@ -85,11 +85,12 @@ pub(super) struct Numbers {
 
 impl Numbers {
     pub(super) fn new(task: &Task<'_>) -> Result<Self, Stopped> {
+        task.check_plain()?;
         let When::Always = task.when else { return Err(Stopped::Unsupported) };
         Ok(Self {
             totals: Totals::default(),
             least_count: task.least_count(),
-            transactions: task.transactions.len(),
+            transactions: task.transactions().len(),
         })
     }
 }

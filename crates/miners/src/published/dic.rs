@@ -83,12 +83,12 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
         block_size: Option<NonZeroUsize>,
         sink: &'a mut S,
     ) -> Self {
-        let transactions = task.transactions.len().max(1);
+        let transactions = task.transactions().len().max(1);
         let block_size =
             block_size.map_or(transactions.div_ceil(DEFAULT_BLOCKS), usize::from).min(transactions);
         let run = Run::new(
             task,
-            (0..task.transactions.distinct_items()).map(ItemId::new).collect(),
+            (0..task.transactions().distinct_items()).map(ItemId::new).collect(),
             sink,
         );
         let (width, blocks) = (run.rows.width(), transactions.div_ceil(block_size));
@@ -110,7 +110,7 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
     }
 
     fn run(mut self) -> Result<Effort, Stopped> {
-        let transactions = self.run.task.transactions.len();
+        let transactions = self.run.task.transactions().len();
         let (mut counter, mut boxes, mut read) = (TrieCounter::default(), Vec::new(), 0);
         (0..self.run.rows.width() as u32).for_each(|rank| self.start_dashed_circle(&[rank]));
 

@@ -9,9 +9,11 @@ mod apriori_tid;
 mod candidates;
 mod counters;
 mod dic;
+mod fuzzy_apriori;
 mod run;
 mod temporal;
 
 pub use apriori::{Apriori, TemporalApriori};
 pub use apriori_tid::{AprioriHybrid, AprioriTid};
 pub use dic::{Dic, Tdic};
+pub use fuzzy_apriori::FuzzyApriori;

@@ -24,7 +24,7 @@ impl<'a, S: Sink> Run<'a, S> {
         items.retain(|item| !task.excluded.contains(item));
         Self {
             task,
-            rows: RankedRows::new(task.transactions, &items),
+            rows: RankedRows::with_terms(task.data, &items),
             effort: Effort::default(),
             items,
             sink,
@@ -38,7 +38,7 @@ impl<'a, S: Sink> Run<'a, S> {
         floor: u32,
         sink: &'a mut S,
     ) -> (Self, Level, Vec<u32>) {
-        let counts = count_items(task.transactions);
+        let counts = count_items(task.transactions());
         let mut items: Vec<_> =
             (0..counts.len()).filter(|&item| counts[item] >= floor).map(ItemId::new).collect();
         items.sort_by_key(|item| counts[item.index()]);

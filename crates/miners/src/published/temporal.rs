@@ -6,43 +6,81 @@
 use std::ops::Range;
 
 use basketry_kernels::{Bin, Histograms, NodeId, lifespans};
-use basketry_model::{Flow, Granule, Interval, ItemId, MinSupport, Row, Sink};
+use basketry_model::{Flow, Granule, Interval, ItemId, MinSupport, Precision, Row, Sink};
 
 use super::counters::{Counters, Totals};
 use crate::periods::{History, PeriodFinder};
-use crate::task::as_floor;
 use crate::{Stopped, Task, Temporal, When};
 
-pub(super) struct TimedCounters<'a> {
-    totals: Totals,
-    histograms: Histograms,
+/// Judges an itemset by its total and, only where that does not settle it, by its histogram.
+pub(super) struct TimeTest<'a> {
     time: Temporal<'a>,
     support: MinSupport,
+    precision: Precision,
     finder: PeriodFinder<'a>,
     lifespans: Vec<Interval>,
     reports_periods: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Scratch {
-    histogram: Vec<(Granule, u32)>,
-    history: History,
-}
-
-impl<'a> TimedCounters<'a> {
-    pub(super) fn new(task: &Task<'a>) -> Result<Self, Stopped> {
-        let (When::Lifespan(time) | When::Periods(time)) = task.when else {
-            return Err(Stopped::Unsupported);
-        };
-        Ok(Self {
-            totals: Totals::default(),
-            histograms: Histograms::default(),
+impl<'a> TimeTest<'a> {
+    /// The test that `task` asks for, unless it ignores time.
+    pub(super) fn new(task: &Task<'a>) -> Option<Self> {
+        let (When::Lifespan(time) | When::Periods(time)) = task.when else { return None };
+        Some(Self {
             time,
             support: task.support,
-            finder: PeriodFinder::new(task.support, time),
-            lifespans: lifespans(task.transactions, time.timeline),
+            precision: task.data.precision(),
+            finder: PeriodFinder::new(task, time),
+            lifespans: lifespans(task.data, time.timeline),
             reports_periods: matches!(task.when, When::Periods(_)),
         })
+    }
+
+    pub(super) fn granules(&self) -> &[Granule] {
+        self.time.timeline.granules()
+    }
+
+    /// A total that no frequent itemset falls below.
+    pub(super) fn floor(&self) -> f64 {
+        self.finder.floor()
+    }
+
+    /// Whether the itemset is frequent in some interval of its lifespan.
+    pub(super) fn is_frequent<'h, N: Copy + Into<f64> + 'h>(
+        &self,
+        items: &[ItemId],
+        total: f64,
+        histogram: impl FnOnce() -> &'h [(Granule, N)],
+        history: &mut History,
+    ) -> bool {
+        self.lifespan(items).is_some_and(|lifespan| {
+            self.is_frequent_throughout(total, lifespan) || {
+                self.finder.trace_counts(histogram().iter().copied(), history);
+                self.finder.is_ever_frequent(history, lifespan)
+            }
+        })
+    }
+
+    /// Pushes the itemset's rows.
+    pub(super) fn report<'h, N: Copy + Into<f64> + 'h>(
+        &self,
+        items: &[ItemId],
+        total: f64,
+        histogram: impl FnOnce() -> &'h [(Granule, N)],
+        history: &mut History,
+        sink: &mut impl Sink,
+    ) -> Flow {
+        let mut push = |interval, count| {
+            sink.push(&Row::itemset(items, count, Some(self.time.period(interval, total))))
+        };
+        match self.lifespan(items) {
+            Some(lifespan) if self.reports_periods => {
+                self.finder.trace_counts(histogram().iter().copied(), history);
+                self.finder.for_each_period(history, lifespan, push)
+            }
+            Some(lifespan) if self.is_frequent_throughout(total, lifespan) => push(lifespan, total),
+            _ => Flow::Continue(()),
+        }
     }
 
     fn lifespan(&self, items: &[ItemId]) -> Option<Interval> {
@@ -52,29 +90,38 @@ impl<'a> TimedCounters<'a> {
         })
     }
 
-    fn is_frequent_throughout(&self, node: NodeId, lifespan: Interval) -> bool {
-        self.totals.get(node) >= self.time.least_count(self.support, lifespan)
+    fn is_frequent_throughout(&self, total: f64, lifespan: Interval) -> bool {
+        total >= self.time.floor(self.support, self.precision, lifespan)
     }
+}
 
-    fn trace(&self, node: NodeId, scratch: &mut Scratch) {
-        self.histograms.read(node, &mut scratch.histogram);
-        self.finder.trace_counts(scratch.histogram.iter().copied(), &mut scratch.history);
+pub(super) struct TimedCounters<'a> {
+    totals: Totals,
+    histograms: Histograms,
+    test: TimeTest<'a>,
+}
+
+impl<'a> TimedCounters<'a> {
+    pub(super) fn new(task: &Task<'a>) -> Result<Self, Stopped> {
+        task.check_plain()?;
+        let test = TimeTest::new(task).ok_or(Stopped::Unsupported)?;
+        Ok(Self { totals: Totals::default(), histograms: Histograms::default(), test })
     }
 }
 
 impl Counters for TimedCounters<'_> {
-    type Scratch = Scratch;
+    type Scratch = (Vec<(Granule, u32)>, History);
 
     fn granules(&self) -> Option<&[Granule]> {
-        Some(self.time.timeline.granules())
+        Some(self.test.granules())
     }
 
     fn floor(&self) -> u32 {
-        as_floor(self.finder.least_count())
+        self.test.floor() as u32
     }
 
     fn reach(&self, items: &[ItemId]) -> Option<Range<usize>> {
-        self.lifespan(items).map(|lifespan| self.time.timeline.transactions(lifespan))
+        self.test.lifespan(items).map(|lifespan| self.test.time.timeline.transactions(lifespan))
     }
 
     fn clear(&mut self) {
@@ -90,39 +137,33 @@ impl Counters for TimedCounters<'_> {
         &self.totals
     }
 
-    fn is_frequent(&self, node: NodeId, items: &[ItemId], scratch: &mut Scratch) -> bool {
-        self.lifespan(items).is_some_and(|lifespan| {
-            self.is_frequent_throughout(node, lifespan) || {
-                self.trace(node, scratch);
-                self.finder.is_ever_frequent(&scratch.history, lifespan)
-            }
-        })
+    fn is_frequent(
+        &self,
+        node: NodeId,
+        items: &[ItemId],
+        (buffer, history): &mut Self::Scratch,
+    ) -> bool {
+        self.test.is_frequent(
+            items,
+            self.totals.get(node).into(),
+            || self.histograms.read(node, buffer),
+            history,
+        )
     }
 
     fn report(
         &self,
         node: NodeId,
         items: &[ItemId],
-        scratch: &mut Scratch,
+        (buffer, history): &mut Self::Scratch,
         sink: &mut impl Sink,
     ) -> Flow {
-        let total = self.totals.get(node);
-        let mut push = |interval, count: u64| {
-            sink.push(&Row::itemset(
-                items,
-                count as f64,
-                Some(self.time.period(interval, total.into())),
-            ))
-        };
-        match self.lifespan(items) {
-            Some(lifespan) if self.reports_periods => {
-                self.trace(node, scratch);
-                self.finder.for_each_period(&mut scratch.history, lifespan, push)
-            }
-            Some(lifespan) if self.is_frequent_throughout(node, lifespan) => {
-                push(lifespan, total.into())
-            }
-            _ => Flow::Continue(()),
-        }
+        self.test.report(
+            items,
+            self.totals.get(node).into(),
+            || self.histograms.read(node, buffer),
+            history,
+            sink,
+        )
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn mine_into<S: Sink + Default>(
         lengths: question.lengths,
         excluded: &question.excluded,
         when,
-        ..Task::new(data.transactions(), question.support)
+        ..Task::new(data, question.support)
     };
     let mut sink = S::default();
     miner.mine(&task, &mut sink).unwrap();

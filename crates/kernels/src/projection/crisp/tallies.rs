@@ -1,16 +1,7 @@
 //! The outcome of counting columns: those that reach a floor, with their counts.
 
-use super::room;
+use super::{Tally, room};
 use crate::vector::{LANES, Lanes, Vector};
-
-/// A column and the number of transactions that hold it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// The column's position in its projection.
-    pub column: u32,
-    /// Its count.
-    pub count: u32,
-}
 
 /// Collects the survivors of one tally.
 #[derive(Debug, Default)]

@@ -8,7 +8,7 @@ use super::{Tallies, Tally, room};
 use crate::vector::{LANES, Vector};
 
 /// The most columns that a mask holds.
-pub(super) const MAX_WIDTH: usize = 64;
+pub(in crate::projection) const MAX_WIDTH: usize = 64;
 
 /// Weighted rows, in which bit `c` stands for column `c`.
 #[derive(Debug, Default)]

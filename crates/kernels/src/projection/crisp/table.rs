@@ -4,11 +4,9 @@
 //! entry with that column is added to its twin without it. That is `k · 2^(k−1)` additions in
 //! whole vectors and without a branch: a small part of a cycle for each itemset.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::masks::Masks;
 use super::room;
-use crate::vector::{LANES, Lanes, Vector};
+use crate::vector::{LANES, Lanes, Line, Vector};
 
 /// The columns that choose a lane, rather than a line.
 const LANE_COLUMNS: usize = LANES.ilog2() as usize;
@@ -35,11 +33,6 @@ pub struct SubsetCounts<'a> {
     /// The count of each subset.
     pub counts: &'a [u32],
 }
-
-/// A vector of entries, which never straddles two cache lines.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Line(Lanes);
 
 /// The memory that the transform works in.
 #[derive(Debug, Default)]

@@ -26,7 +26,7 @@ pub(super) struct Bitmaps {
 
 /// The stride for this many rows.
 #[inline(always)]
-pub(super) fn stride(rows: usize) -> usize {
+pub(in crate::projection) fn stride(rows: usize) -> usize {
     let words = rows.div_ceil(64);
     if words < BLOCK { words.next_power_of_two() } else { words.next_multiple_of(BLOCK) }
 }

@@ -1,0 +1,225 @@
+//! Projections of ordinary items, which a row either holds or lacks.
+
+pub(super) mod bitmaps;
+mod lists;
+pub(super) mod masks;
+mod stream;
+mod table;
+mod tallies;
+
+use std::ops::Range;
+
+use basketry_model::{Dataset, ItemId};
+use rayon::prelude::*;
+
+use self::bitmaps::Bitmaps;
+use self::lists::Lists;
+use self::masks::Masks;
+use self::stream::Stream;
+pub use self::table::SubsetCounts;
+use self::table::Table;
+use self::tallies::Tallies;
+use super::tuning::Shape;
+use super::{Cover, Layout, Needs, Projection, Tally, Tuning, room};
+use crate::vector::vectorised;
+use crate::{count_items, count_partitioned};
+
+/// A [`Projection`] whose counts are whole. It ignores fuzzy terms.
+#[derive(Debug, Default)]
+pub struct Crisp {
+    layout: Layout,
+    lists: Lists,
+    bitmaps: Bitmaps,
+    masks: Masks,
+}
+
+/// One worker's settings and working memory.
+#[derive(Debug)]
+pub struct Scratch {
+    tuning: Tuning,
+    needs: Needs,
+    tallies: Tallies,
+    /// The rows of the column that was last tallied, if it was in lists.
+    stream: Stream,
+    /// The same, if it was in masks.
+    selected: masks::Selection,
+    merger: masks::Merger,
+    table: Table,
+}
+
+impl Projection for Crisp {
+    type Count = u32;
+    type Scratch = Scratch;
+
+    fn scratch(_: &Dataset, tuning: Tuning, needs: Needs) -> Scratch {
+        let (tallies, stream, selected, merger, table) = Default::default();
+        Scratch { tuning, needs, tallies, stream, selected, merger, table }
+    }
+
+    fn count_items(data: &Dataset) -> Vec<u32> {
+        count_items(data.transactions())
+    }
+
+    fn new(data: &Dataset, columns: &[Tally], scratch: &mut Scratch) -> Self {
+        let (transactions, Scratch { tuning, needs, .. }) = (data.transactions(), &*scratch);
+        let (tuning, needs) = (*tuning, *needs);
+        let renumbering = stream::renumbering(transactions.distinct_items(), columns);
+        let read =
+            |stream: &mut Stream, rows: Range<usize>| stream.read(transactions, rows, &renumbering);
+        let layout = tuning.layout(Shape::new(transactions.len(), columns), needs);
+        let mut root = Self { layout, ..Self::default() };
+        match layout {
+            Layout::Lists => {
+                let read_part = |stream: &mut Stream, rows| {
+                    read(stream, rows);
+                    lists::Part::new(stream, columns.len(), needs)
+                };
+                let parts = tuning.parts(transactions, columns.len());
+                root.lists = Lists::new(
+                    parts.into_par_iter().map_init(Stream::default, read_part).collect(),
+                );
+            }
+            Layout::Bitmaps => {
+                let mut stream = Stream::default();
+                root.bitmaps.clear(transactions.len(), columns.len());
+                for rows in tuning.parts(transactions, columns.len()) {
+                    read(&mut stream, rows);
+                    root.bitmaps.append(&stream, needs);
+                }
+            }
+            Layout::Masks => {
+                let bits: Vec<u64> =
+                    renumbering.iter().map(|&column| 1u64.unbounded_shl(column)).collect();
+                let mask =
+                    |items: &[ItemId]| items.iter().fold(0, |row, item| row | bits[item.index()]);
+                (root.masks, _) = count_partitioned(
+                    0..transactions.len(),
+                    <(Masks, masks::Merger)>::default,
+                    |(masks, merger), rows| {
+                        masks.absorb(transactions.range(rows).map(|items| (mask(items), 1)), merger)
+                    },
+                    |(masks, merger), (other, _)| masks.absorb(other.rows(), merger),
+                );
+            }
+        }
+        root
+    }
+
+    fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    #[inline]
+    fn tally<'s>(&self, column: usize, floor: f64, scratch: &'s mut Scratch) -> &'s [Tally] {
+        let Scratch { tuning, tallies, stream, selected, .. } = scratch;
+        tallies.begin(column, whole(floor));
+        match self.layout {
+            Layout::Lists => vectorised!(tuning.isa, |vector| {
+                self.lists.gather(vector, column, stream);
+                stream.tally(vector, tallies);
+            }),
+            Layout::Bitmaps => {
+                vectorised!(tuning.isa, |vector| self.bitmaps.tally(vector, column, tallies))
+            }
+            Layout::Masks => vectorised!(tuning.isa, |vector| {
+                selected.select(vector, &self.masks, column);
+                selected.tally(vector, tallies);
+            }),
+        }
+        tallies.survivors()
+    }
+
+    #[inline]
+    fn project(&self, tallied: Tally, kept: &[Tally], scratch: &mut Scratch, child: &mut Self) {
+        let Scratch { tuning, needs, stream, selected, merger, .. } = scratch;
+        let (column, needs) = (tallied.column as usize, *needs);
+        let shape = Shape::new(tallied.count as usize, kept);
+        child.layout = tuning.layout(shape, needs).max(self.layout);
+        match (self.layout, child.layout) {
+            (Layout::Masks, _) => {
+                vectorised!(tuning.isa, |vector| selected.keep_columns(vector, kept));
+                child.masks.take(selected, tuning.merges(shape).then_some(merger));
+            }
+            (Layout::Bitmaps, Layout::Masks) => {
+                vectorised!(tuning.isa, |vector| self
+                    .bitmaps
+                    .transpose(vector, column, kept, selected));
+                child.masks.take(selected, tuning.merges(shape).then_some(merger));
+            }
+            (Layout::Bitmaps, _) if tuning.compacts(shape, self.bitmaps.capacity()) => {
+                vectorised!(tuning.isa, |vector| self.bitmaps.compact(
+                    vector,
+                    tallied,
+                    kept,
+                    &mut child.bitmaps
+                ));
+            }
+            (Layout::Bitmaps, _) => {
+                vectorised!(tuning.isa, |_| self.bitmaps.intersect(
+                    column,
+                    kept,
+                    &mut child.bitmaps
+                ));
+            }
+            (Layout::Lists, layout) => {
+                vectorised!(tuning.isa, |vector| stream.keep_columns(vector, column, kept));
+                match layout {
+                    Layout::Lists => child.lists.refill(stream, kept.len(), needs),
+                    Layout::Bitmaps => {
+                        child.bitmaps.clear(stream.rows(), kept.len());
+                        child.bitmaps.append(stream, needs);
+                    }
+                    Layout::Masks => {
+                        selected.read(stream);
+                        child.masks.take(selected, tuning.merges(shape).then_some(merger));
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn cover<'s>(&self, of: Tally, scratch: &'s mut Scratch) -> Cover<'s> {
+        assert!(scratch.needs.covers, "covers were not asked for");
+        let cover = scratch.tallies.room_for_cover(of.count as usize);
+        match self.layout {
+            Layout::Lists => self.lists.cover(of.column as usize, cover),
+            _ => vectorised!(scratch.tuning.isa, |vector| self.bitmaps.cover(
+                vector,
+                of.column as usize,
+                cover
+            )),
+        }
+        Cover { transactions: &cover[..of.count as usize], memberships: None }
+    }
+
+    fn retain(&mut self, width: usize, kept: &[Tally], scratch: &Scratch) {
+        assert!(scratch.needs.covers, "covers were not asked for");
+        match self.layout {
+            Layout::Lists => self.lists.retain(width, kept, scratch.tuning.isa, scratch.needs),
+            _ => self.bitmaps.retain(kept),
+        }
+    }
+
+    #[inline]
+    fn count_subsets<'s>(
+        &self,
+        width: usize,
+        floor: f64,
+        scratch: &'s mut Scratch,
+    ) -> Option<SubsetCounts<'s>> {
+        if self.layout != Layout::Masks {
+            return None;
+        }
+        let Scratch { tuning, table, .. } = scratch;
+        let columns = tuning.table_columns(self.masks.len()).min(width);
+        vectorised!(tuning.isa, |vector| table.count(vector, &self.masks, columns, whole(floor)));
+        Some(table.counts())
+    }
+}
+
+/// The least whole count that reaches `floor`.
+#[inline(always)]
+fn whole(floor: f64) -> u32 {
+    (floor as u32).saturating_add(u32::from(f64::from(floor as u32) < floor))
+}
