@@ -138,12 +138,8 @@ impl Dense {
         let matrix = child.own_matrix(live, kept.len());
         let masks = gram::live_masks(vector, &weights);
         for (position, source) in sources.enumerate() {
-            gram::squeeze(
-                vector,
-                self.matrix.column(source),
-                &masks,
-                &mut matrix.copied[position * live..],
-            );
+            let column = self.matrix.column(source);
+            gram::squeeze(vector, column, column, &masks, &mut matrix.copied[position * live..]);
         }
         let live_rows = weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0);
         matrix.transactions.extend(live_rows.map(|(row, _)| self.matrix.transaction(row)));

@@ -4,7 +4,7 @@
 //! a few others at a time, so that each vector that is loaded serves several sums.
 
 use basketry_model::TNorm;
-use bytemuck::{cast, cast_slice_mut};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use crate::projection::room;
 use crate::vector::{LANES, Line, Vector};
@@ -38,17 +38,20 @@ pub(super) fn live_masks(vector: impl Vector, weights: &[f32]) -> Vec<u16> {
 }
 
 /// Copies the values in `masks` to the front of `target`, which has a vector of room to spare,
-/// and says how many there are.
+/// and says how many there are. It asks for `upcoming` meanwhile: the processor cannot foresee
+/// a jump to another column.
 #[inline(always)]
 pub(super) fn squeeze(
     vector: impl Vector,
     values: &[f32],
+    upcoming: &[f32],
     masks: &[u16],
     target: &mut [f32],
 ) -> usize {
     let (blocks, rest) = values.as_chunks::<LANES>();
     let mut len = 0;
-    for (block, &mask) in blocks.iter().zip(masks) {
+    for (index, (block, &mask)) in blocks.iter().zip(masks).enumerate() {
+        vector.prefetch(cast_slice(upcoming), index * LANES);
         target[len..len + LANES]
             .copy_from_slice(&cast::<_, Floats>(vector.compress(&cast(*block), mask)));
         len += mask.count_ones() as usize;
@@ -103,12 +106,26 @@ impl Tiles {
             let live = squeeze(
                 vector,
                 &weights[rows.clone()],
+                columns.clone().next().map_or(weights, |first| &first[rows.start..]),
                 &masks[first..],
                 cast_slice_mut(weight_tile),
             );
             cast_slice_mut::<_, f32>(weight_tile)[live..live + LANES].fill(0.0);
-            for (column, tile) in columns.clone().zip(tiles.chunks_exact_mut(STRIDE)) {
-                squeeze(vector, &column[rows.clone()], &masks[first..], cast_slice_mut(tile));
+            let upcoming = columns
+                .clone()
+                .skip(1)
+                .map(|column| &column[rows.start..])
+                .chain([&weights[rows.end..]]);
+            for ((column, upcoming), tile) in
+                columns.clone().zip(upcoming).zip(tiles.chunks_exact_mut(STRIDE))
+            {
+                squeeze(
+                    vector,
+                    &column[rows.clone()],
+                    upcoming,
+                    &masks[first..],
+                    cast_slice_mut(tile),
+                );
             }
             let tile = Tile {
                 weights: &weight_tile[..live.div_ceil(LANES)],
