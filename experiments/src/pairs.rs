@@ -53,7 +53,7 @@ pub(crate) fn run(scale: Scale) -> Result<Vec<Table>> {
 
 /// Every item and pair that occurs, with its count.
 fn digest(data: &Dataset, store: PairStore) -> Result<Digest> {
-    let all = Task::new(data.transactions(), MinSupport::count(1));
+    let all = Task::new(data, MinSupport::count(1));
     let task = Task { lengths: Lengths::new(None, Some(2)), ..all };
     let mut digest = Digest::default();
     Apriori { pairs: Some(store) }.mine(&task, &mut digest)?;

@@ -8,9 +8,10 @@ use basketry_miners::{
     Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Engine, Miner, Stopped, Task, Tdic,
     TemporalApriori, When,
 };
-use basketry_model::Sink;
+use basketry_model::{Counter, Lengths, Sink};
 
 use crate::error::refuse;
+use crate::limits::Limited;
 use crate::{Error, Options};
 
 /// How itemsets are searched for. All give the same results.
@@ -120,6 +121,9 @@ impl Method {
 impl Miner for Method {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
         let block_size = self.block_size;
+        if self.algorithm.reads_blocks() {
+            check_room_for_itemsets(task)?;
+        }
         match (self.algorithm, task.when) {
             (Algorithm::Auto, _) => Engine::default().mine(task, sink),
             (Algorithm::Apriori, When::Always) => Apriori::default().mine(task, sink),
@@ -129,5 +133,18 @@ impl Miner for Method {
             (Algorithm::Dic, _) => Dic { block_size }.mine(task, sink),
             (Algorithm::Tdic, _) => Tdic { block_size }.mine(task, sink),
         }
+    }
+}
+
+/// DIC holds every frequent itemset at once, and would count for minutes before it found that
+/// there are too many. The default engine can tell in a moment.
+fn check_room_for_itemsets(task: &Task<'_>) -> Result<(), Stopped> {
+    if task.max_candidates == u64::MAX {
+        return Ok(());
+    }
+    let all = Task { lengths: Lengths::new(None, Some(task.lengths.max())), ..*task };
+    match Engine::default().mine(&all, &mut Limited::new(Counter::default(), task.max_candidates)) {
+        Err(Stopped::BySink) => Err(Stopped::TooManyCandidates),
+        outcome => outcome.map(drop),
     }
 }

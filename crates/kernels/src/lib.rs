@@ -17,8 +17,7 @@ mod series;
 mod vector;
 
 pub use candidates::{
-    Bin, CandidateLists, Histograms, Joins, NodeId, PairCounts, PairStore, RankedRows, Trie,
-    TrieCounter,
+    CandidateLists, Joins, NodeId, PairCounts, PairStore, RankedRows, Trie, TrieCounter,
 };
 pub use covers::Covers;
 pub use partition::{count_items, count_partitioned, lifespans};

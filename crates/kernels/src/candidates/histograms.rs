@@ -1,98 +1,102 @@
-//! A histogram over granules for each node of a trie, holding only the granules that occur.
+//! One thread's share of a histogram over granules for each node of a trie. Only the granules
+//! that occur are kept.
 
-use basketry_model::Granule;
+use basketry_model::{Axis, Granule};
 
 use super::NodeId;
 
-/// How often an itemset was seen in one granule, by one thread.
-#[derive(Clone, Copy, Debug)]
-pub struct Bin {
-    /// The itemset.
-    pub node: NodeId,
-    /// The granule.
-    pub granule: Granule,
-    /// The number of transactions.
-    pub count: u32,
-}
+/// A *bin* is a count above a granule, in one word. A count that outgrows it takes another.
+const GRANULE_BITS: u32 = Axis::MAX_LEN.ilog2() + 1;
+const ONE: u32 = 1 << GRANULE_BITS;
+
+/// A run begins with the place of the run before it, and its own number of bins.
+const HEADER: usize = 3;
 
 /// Histograms that grow a block of transactions at a time. What a block adds to one histogram
-/// lies together, after a link to what the block before added.
+/// lies together, as a *run* of bins.
 #[derive(Debug, Default)]
-pub struct Histograms {
-    /// For each node, its latest run.
-    latest: Vec<Run>,
-    /// For each block, a link (the run before) and then `[granule, count]` pairs, node by node.
-    blocks: Vec<Vec<[u32; 2]>>,
-    /// For each node, while a block is added: first its number of bins, then where the next goes.
-    cursors: Vec<u32>,
+pub(super) struct Histograms {
+    /// For each node, the block and the position of its latest run. Blocks count from 1.
+    latest: Vec<[u32; 2]>,
+    /// Each block's turn among those of all threads, and its runs.
+    blocks: Vec<(u64, Vec<u32>)>,
+    /// The granule of each sighting, sorted by node.
+    sorted: Vec<u32>,
 }
 
-/// Where a run's link lies. Blocks are numbered from 1, and block 0 is no run.
-#[derive(Clone, Copy, Debug, Default)]
-struct Run {
-    block: u32,
-    position: u32,
+/// The nodes that a block's transactions held, in order.
+#[derive(Debug, Default)]
+pub(super) struct Sightings {
+    pub(super) nodes: Vec<NodeId>,
+    /// Where each transaction's nodes end, with its granule.
+    pub(super) ends: Vec<(usize, Granule)>,
 }
-
-/// A link takes two pairs: the run before, and the length of this one.
-const LINK: usize = 2;
 
 impl Histograms {
-    /// Adds a block's bins, which belong to the distinct nodes in `touched`, of `nodes` in all.
-    pub fn add<'a>(
+    /// Adds a block. `totals` has each node that it saw, with how often. `cursors` has a 0 for
+    /// each node, and is left so.
+    pub(super) fn add(
         &mut self,
-        nodes: usize,
-        touched: &[NodeId],
-        bins: impl Iterator<Item = &'a Bin> + Clone,
+        turn: u64,
+        sightings: &Sightings,
+        totals: &[(NodeId, u32)],
+        cursors: &mut [u32],
     ) {
-        let Self { latest, blocks, cursors } = self;
-        latest.resize(nodes, Run::default());
-        cursors.resize(nodes, 0);
-        let total =
-            bins.clone().map(|bin| cursors[bin.node.index()] += 1).count() + LINK * touched.len();
-        assert!(u32::try_from(total).is_ok(), "a block is too large for 32-bit positions");
-
-        let (mut pairs, mut position) = (vec![[0; 2]; total], 0);
-        for node in touched.iter().map(|node| node.index()) {
-            let run = Run { block: blocks.len() as u32 + 1, position: position as u32 };
-            let (before, len) = (std::mem::replace(&mut latest[node], run), cursors[node]);
-            pairs[position..position + LINK]
-                .copy_from_slice(&[[before.block, before.position], [len, 0]]);
-            cursors[node] = (position + LINK) as u32;
-            position += LINK + len as usize;
-        }
-        bins.for_each(|bin| {
-            let cursor = &mut cursors[bin.node.index()];
-            pairs[*cursor as usize] = [bin.granule.0, bin.count];
-            *cursor += 1;
+        let room = sightings.nodes.len() + HEADER * totals.len();
+        assert!(u32::try_from(room).is_ok(), "a block is too large for 32-bit positions");
+        self.latest.resize(cursors.len(), [0, 0]);
+        self.sorted.resize(sightings.nodes.len().max(self.sorted.len()), 0);
+        totals.iter().fold(0, |start, &(node, count)| {
+            cursors[node.index()] = start;
+            start + count
         });
-        touched.iter().for_each(|node| cursors[node.index()] = 0);
-        blocks.push(pairs);
+        sightings.ends.iter().fold(0, |start, &(end, granule)| {
+            for node in &sightings.nodes[start..end] {
+                self.sorted[cursors[node.index()] as usize] = granule.0;
+                cursors[node.index()] += 1;
+            }
+            end
+        });
+
+        let (mut runs, mut len, mut sorted) = (vec![0; room], 0, &self.sorted[..]);
+        for &(node, count) in totals {
+            cursors[node.index()] = 0;
+            let (header, granules) = (len, sorted.split_off(..count as usize).unwrap_or_default());
+            len += HEADER;
+            let mut bin = u32::MAX;
+            for &granule in granules {
+                let opens_bin = (bin % ONE != granule) | (bin > u32::MAX - ONE);
+                bin = std::hint::select_unpredictable(opens_bin, granule, bin) + ONE;
+                len += usize::from(opens_bin);
+                runs[len - 1] = bin;
+            }
+            let place = [self.blocks.len() as u32 + 1, header as u32];
+            let [block, position] = std::mem::replace(&mut self.latest[node.index()], place);
+            runs[header..header + HEADER].copy_from_slice(&[
+                block,
+                position,
+                (len - header - HEADER) as u32,
+            ]);
+        }
+        runs.truncate(len);
+        runs.shrink_to_fit();
+        self.blocks.push((turn, runs));
     }
 
-    /// Replaces `histogram` with a node's counts, in time order. A granule may come more than once.
-    pub fn read<'h>(
+    /// A node's runs, latest first, each with its block's turn.
+    pub(super) fn runs(
         &self,
         node: NodeId,
-        histogram: &'h mut Vec<(Granule, u32)>,
-    ) -> &'h [(Granule, u32)] {
-        histogram.clear();
-        let mut run = self.latest.get(node.index()).copied().unwrap_or_default();
-        while let Some(block) = run.block.checked_sub(1) {
-            let pairs = &self.blocks[block as usize][run.position as usize..];
-            let ([block, position], [len, _]) = (pairs[0], pairs[1]);
-            histogram.extend(
-                pairs[LINK..][..len as usize]
-                    .iter()
-                    .rev()
-                    .map(|&[granule, count]| (Granule(granule), count)),
-            );
-            run = Run { block, position };
-        }
-        histogram.reverse();
-        // Counting may have begun in mid-axis and come round again.
-        let turn = histogram.windows(2).position(|pair| pair[1].0 < pair[0].0);
-        histogram.rotate_left(turn.map_or(0, |turn| turn + 1));
-        histogram
+    ) -> impl Iterator<Item = (u64, impl Iterator<Item = (Granule, u32)>)> {
+        let mut place = self.latest.get(node.index()).copied().unwrap_or_default();
+        std::iter::from_fn(move || {
+            let (turn, runs) = &self.blocks[place[0].checked_sub(1)? as usize];
+            let (header, bins) = runs[place[1] as usize..].split_at(HEADER);
+            place = [header[0], header[1]];
+            Some((
+                *turn,
+                bins[..header[2] as usize].iter().map(|bin| (Granule(bin % ONE), bin / ONE)),
+            ))
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Counting for the miners that name their candidates first and then read the data: tables of
 //! pairs, a prefix trie, lists of the candidates in each transaction, and histograms.
 
+mod counter;
 mod graded;
 mod histograms;
 mod lists;
@@ -8,8 +9,8 @@ mod pairs;
 mod rows;
 mod trie;
 
-pub use histograms::{Bin, Histograms};
+pub use counter::TrieCounter;
 pub use lists::{CandidateLists, Joins};
 pub use pairs::{PairCounts, PairStore};
 pub use rows::RankedRows;
-pub use trie::{NodeId, Trie, TrieCounter};
+pub use trie::{NodeId, Trie};

@@ -3,13 +3,6 @@
 //! A trie takes the place of the hash tree: it needs no tuning, a leaf holds one candidate, and
 //! it can grow while it is being counted, as DIC requires.
 
-use std::ops::Range;
-
-use basketry_model::Granule;
-use rayon::prelude::*;
-
-use super::{Bin, RankedRows};
-use crate::partition::shares;
 use crate::vector::ones;
 
 /// An itemset in a [`Trie`]. Ids count up from 0, which is the empty itemset.
@@ -226,77 +219,4 @@ impl Trie {
 #[inline(always)]
 fn marked<T>(values: &[T], test: impl Fn(&T) -> bool) -> impl Iterator<Item = usize> {
     ones(values.iter().rev().fold(0, |marks, value| marks << 1 | u64::from(test(value))))
-}
-
-/// Counts a trie's itemsets in parallel. It keeps each thread's private counters from one block
-/// to the next, so that a block costs what is found in it and not the size of the trie.
-#[derive(Debug, Default)]
-pub struct TrieCounter {
-    partitions: Vec<Partition>,
-}
-
-#[derive(Debug, Default)]
-struct Partition {
-    counts: Vec<u32>,
-    /// The nodes whose counts are not 0, and room for one more.
-    touched: Vec<NodeId>,
-    after: Vec<u32>,
-    bins: Vec<Bin>,
-}
-
-impl TrieCounter {
-    /// Counts the transactions in `block`, apart for each granule if `granules` are given. The
-    /// bins come in time order, and an itemset may have several for one granule.
-    pub fn count(
-        &mut self,
-        trie: &Trie,
-        rows: &RankedRows,
-        block: Range<usize>,
-        granules: Option<&[Granule]>,
-    ) -> impl Iterator<Item = &Bin> + Clone + use<'_> {
-        let shares = shares(block);
-        if self.partitions.len() < shares.len() {
-            self.partitions.resize_with(shares.len(), Partition::default);
-        }
-        let partitions = &mut self.partitions[..shares.len()];
-        partitions
-            .par_iter_mut()
-            .zip(shares)
-            .for_each(|(partition, numbers)| partition.count(trie, rows, numbers, granules));
-        partitions.iter().flat_map(|partition| &partition.bins)
-    }
-}
-
-impl Partition {
-    fn count(
-        &mut self,
-        trie: &Trie,
-        rows: &RankedRows,
-        numbers: Range<usize>,
-        granules: Option<&[Granule]>,
-    ) {
-        let Self { counts, touched, after, bins } = self;
-        counts.resize(trie.nodes(), 0);
-        touched.resize(trie.nodes() + 1, NodeId::ROOT);
-        after.resize(trie.width, 0);
-        bins.clear();
-        let granule_of = |number: usize| granules.map_or(Granule(0), |granules| granules[number]);
-        let mut len = 0;
-        for number in numbers.clone() {
-            trie.subset(rows.get(number), after, &mut |node| {
-                touched[len] = node;
-                len += usize::from(counts[node.index()] == 0);
-                counts[node.index()] += 1;
-            });
-            let granule = granule_of(number);
-            if number + 1 == numbers.end || granule_of(number + 1) != granule {
-                let empty = |&node: &NodeId| Bin {
-                    node,
-                    granule,
-                    count: std::mem::take(&mut counts[node.index()]),
-                };
-                bins.extend(touched[..std::mem::take(&mut len)].iter().map(empty));
-            }
-        }
-    }
 }

@@ -1,12 +1,12 @@
 //! Apriori (thesis 2.2.4.2): one pass over the data for each length of itemset.
 
-use basketry_kernels::{PairCounts, PairStore, TrieCounter};
+use basketry_kernels::{PairCounts, PairStore};
 use basketry_model::Sink;
 
 use super::candidates::Level;
 use super::counters::{Counters, Numbers};
 use super::run::{Run, name};
-use super::temporal::TimedCounters;
+use super::temporal::TimeTest;
 use crate::{Effort, Miner, Stopped, Task};
 
 /// Agrawal and Srikant's Apriori, for classic support. Level `k` joins the frequent itemsets of
@@ -19,13 +19,13 @@ pub struct Apriori {
 
 impl Miner for Apriori {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
-        let mut counters = Numbers::new(task)?;
+        let counters = Numbers::new(task)?;
         let (mut run, items, counts) = Run::first_pass(task, counters.floor(), sink);
         run.keep_frequent(&items, &counts)?;
         let (pairs, counts) = count_pairs(&mut run, self.pairs, counters.floor())?;
         let mut frequent = run.keep_frequent(&pairs, &counts)?;
         while let Some((candidates, _)) = run.candidates(&frequent)? {
-            frequent = count_level(&mut run, &candidates, &mut counters)?;
+            frequent = count_level(&mut run, &candidates, &counters)?;
         }
         Ok(run.effort)
     }
@@ -40,9 +40,9 @@ pub struct TemporalApriori;
 
 impl Miner for TemporalApriori {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
-        let mut counters = TimedCounters::new(task)?;
+        let counters = TimeTest::of_plain(task)?;
         let (mut run, items, _) = Run::first_pass(task, counters.floor(), sink);
-        let items = count_level(&mut run, &items, &mut counters)?;
+        let items = count_level(&mut run, &items, &counters)?;
 
         let (pairs, _) = count_pairs(&mut run, None, counters.floor())?;
         let mut is_frequent = vec![false; run.rows.width()];
@@ -52,9 +52,9 @@ impl Miner for TemporalApriori {
             pairs.iter().filter(|pair| pair.iter().all(|&rank| is_frequent[rank as usize])),
         );
 
-        let mut frequent = count_level(&mut run, &pairs, &mut counters)?;
+        let mut frequent = count_level(&mut run, &pairs, &counters)?;
         while let Some((candidates, _)) = run.candidates(&frequent)? {
-            frequent = count_level(&mut run, &candidates, &mut counters)?;
+            frequent = count_level(&mut run, &candidates, &counters)?;
         }
         Ok(run.effort)
     }
@@ -87,23 +87,16 @@ pub(super) fn count_pairs<S: Sink>(
 pub(super) fn count_level<S: Sink, C: Counters>(
     run: &mut Run<'_, S>,
     candidates: &Level,
-    counters: &mut C,
+    counters: &C,
 ) -> Result<Level, Stopped> {
-    /// Counting in blocks bounds the bins that are held at once, and lets a run be cancelled.
-    const BLOCK: usize = 1 << 17;
+    /// A run can be cancelled between blocks of this many transactions.
+    const BLOCK: usize = 1 << 15;
     let (trie, nodes) = run.trie(candidates);
-    let (mut counter, all) = (TrieCounter::default(), run.rows.all());
-    counters.clear();
+    let (mut counts, all) = (counters.start(), run.rows.all());
     if trie.is_counting() {
         for start in all.clone().step_by(BLOCK) {
             run.task.check_cancelled()?;
-            let bins = counter.count(
-                &trie,
-                &run.rows,
-                start..all.end.min(start + BLOCK),
-                counters.granules(),
-            );
-            counters.add(trie.nodes(), bins);
+            counts.count(&trie, &run.rows, start..all.end.min(start + BLOCK));
         }
         run.effort.passes += 1.0;
     }
@@ -112,12 +105,12 @@ pub(super) fn count_level<S: Sink, C: Counters>(
     let mut frequent: Vec<_> = candidates.iter().zip(nodes).collect();
     frequent.retain(|&(ranks, node)| {
         name(run.names(), ranks, &mut items);
-        counters.is_frequent(node, &items, &mut scratch)
+        counters.is_frequent(&counts, node, &items, &mut scratch)
     });
     run.report(
         &frequent,
         |&(ranks, _), buffer| ranks.clone_into(buffer),
-        |&(_, node), items, scratch, sink| counters.report(node, items, scratch, sink),
+        |&(_, node), items, scratch, sink| counters.report(&counts, node, items, scratch, sink),
     )?;
     Ok(Level::new(candidates.length, frequent.iter().map(|&(ranks, _)| ranks)))
 }

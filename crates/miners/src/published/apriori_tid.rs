@@ -37,7 +37,7 @@ pub struct AprioriHybrid;
 
 impl Miner for AprioriHybrid {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
-        let mut counters = Numbers::new(task)?;
+        let counters = Numbers::new(task)?;
         let (mut run, items, counts) = Run::first_pass(task, counters.floor(), sink);
         let mut before = run.keep_frequent(&items, &counts)?.len();
         let (pairs, counts) = count_pairs(&mut run, None, counters.floor())?;
@@ -51,7 +51,7 @@ impl Miner for AprioriHybrid {
                 return finish_from_lists(run, frequent, lists);
             }
             before = frequent.len();
-            frequent = count_level(&mut run, &candidates, &mut counters)?;
+            frequent = count_level(&mut run, &candidates, &counters)?;
         }
         Ok(run.effort)
     }

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use super::counters::{Counters, Numbers};
 use super::run::{Run, name};
-use super::temporal::TimedCounters;
+use super::temporal::TimeTest;
 use crate::{Effort, Miner, Stopped, Task};
 
 /// The stops in one round, when no block size is given.
@@ -32,7 +32,7 @@ pub struct Dic {
 
 impl Miner for Dic {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
-        Train::new(task, Numbers::new(task)?, self.block_size, sink).run()
+        Train::new(task, &Numbers::new(task)?, self.block_size, sink).run()
     }
 }
 
@@ -47,13 +47,13 @@ pub struct Tdic {
 
 impl Miner for Tdic {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
-        Train::new(task, TimedCounters::new(task)?, self.block_size, sink).run()
+        Train::new(task, &TimeTest::of_plain(task)?, self.block_size, sink).run()
     }
 }
 
 struct Train<'a, C, S> {
     run: Run<'a, S>,
-    counters: C,
+    counters: &'a C,
     trie: Trie,
     block_size: usize,
     /// The blocks in one round.
@@ -79,7 +79,7 @@ struct Stop {
 impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
     fn new(
         task: &'a Task<'a>,
-        counters: C,
+        counters: &'a C,
         block_size: Option<NonZeroUsize>,
         sink: &'a mut S,
     ) -> Self {
@@ -111,7 +111,7 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
 
     fn run(mut self) -> Result<Effort, Stopped> {
         let transactions = self.run.task.transactions().len();
-        let (mut counter, mut boxes, mut read) = (TrieCounter::default(), Vec::new(), 0);
+        let (mut counts, mut boxes, mut read) = (self.counters.start(), Vec::new(), 0);
         (0..self.run.rows.width() as u32).for_each(|rank| self.start_dashed_circle(&[rank]));
 
         while self.call_at_next_stop() {
@@ -119,11 +119,10 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
             let start = self.stop % self.blocks * self.block_size;
             let block = start..transactions.min(start + self.block_size);
             read += block.len();
-            let bins = counter.count(&self.trie, &self.run.rows, block, self.counters.granules());
-            self.counters.add(self.trie.nodes(), bins);
+            counts.count(&self.trie, &self.run.rows, block);
             self.stop += 1;
 
-            for node in self.circles_now_frequent() {
+            for node in self.circles_now_frequent(&counts) {
                 self.make_box(node)?;
                 boxes.push(node);
             }
@@ -133,7 +132,7 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
         run.report(
             &boxes,
             |&node, ranks| trie.itemset(node, ranks),
-            |&node, items, scratch, sink| counters.report(node, items, scratch, sink),
+            |&node, items, scratch, sink| counters.report(&counts, node, items, scratch, sink),
         )?;
         Ok(Effort { passes: read as f64 / transactions.max(1) as f64, ..run.effort })
     }
@@ -153,17 +152,17 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
     }
 
     /// The circles that the last block has proved frequent.
-    fn circles_now_frequent(&mut self) -> Vec<NodeId> {
+    fn circles_now_frequent(&mut self, counts: &TrieCounter<'_>) -> Vec<NodeId> {
         self.is_box.resize(self.trie.nodes(), false);
-        let (counters, trie, names, totals) =
-            (&self.counters, &self.trie, self.run.names(), self.counters.totals());
-        let mut circles = totals.touched().to_vec();
-        circles.retain(|&node| totals.get(node) >= counters.floor() && !self.is_box[node.index()]);
+        let (counters, trie, names) = (self.counters, &self.trie, self.run.names());
+        let mut circles = counts.touched().to_vec();
+        circles
+            .retain(|&node| counts.total(node) >= counters.floor() && !self.is_box[node.index()]);
         let test = |(ranks, items, scratch): &mut (Vec<u32>, Vec<ItemId>, C::Scratch),
                     node: NodeId| {
             trie.itemset(node, ranks);
             name(names, ranks, items);
-            counters.is_frequent(node, items, scratch).then_some(node)
+            counters.is_frequent(counts, node, items, scratch).then_some(node)
         };
         circles
             .into_par_iter()

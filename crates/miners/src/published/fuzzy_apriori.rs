@@ -63,7 +63,7 @@ impl Test<'_> {
             Self::Weighted(weighing) => {
                 weighing.least_count(weighing.heaviest(items.iter().copied(), 0))
             }
-            Self::Timed(time) => time.floor(),
+            Self::Timed(time) => time.least_total(),
         }
     }
 }
@@ -105,7 +105,7 @@ fn count_level<S: Sink>(
         let (mut items, mut history) = Default::default();
         kept.retain(|&(ranks, node)| {
             name(&names, ranks, &mut items);
-            time.is_frequent(
+            time.is_ever_frequent(
                 &items,
                 counts[node.index()],
                 || &histories[node.index()],
@@ -118,7 +118,7 @@ fn count_level<S: Sink>(
             let count = counts[node.index()];
             match test {
                 Test::Timed(time) => {
-                    time.report(items, count, || &histories[node.index()], history, sink)
+                    time.push_rows(items, count, || &histories[node.index()], history, sink)
                 }
                 Test::Weighted(weighing)
                     if count < weighing.least_count(weighing.weights.of(items)) =>

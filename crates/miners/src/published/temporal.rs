@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use basketry_kernels::{Bin, Histograms, NodeId, lifespans};
+use basketry_kernels::{NodeId, TrieCounter, lifespans};
 use basketry_model::{Flow, Granule, Interval, ItemId, MinSupport, Precision, Row, Sink};
 
-use super::counters::{Counters, Totals};
+use super::counters::Counters;
 use crate::periods::{History, PeriodFinder};
 use crate::{Stopped, Task, Temporal, When};
 
@@ -36,17 +36,23 @@ impl<'a> TimeTest<'a> {
         })
     }
 
+    /// The same, for the miners that need time and know only ordinary items.
+    pub(super) fn of_plain(task: &Task<'a>) -> Result<Self, Stopped> {
+        task.check_plain()?;
+        Self::new(task).ok_or(Stopped::Unsupported)
+    }
+
     pub(super) fn granules(&self) -> &[Granule] {
         self.time.timeline.granules()
     }
 
     /// A total that no frequent itemset falls below.
-    pub(super) fn floor(&self) -> f64 {
+    pub(super) fn least_total(&self) -> f64 {
         self.finder.floor()
     }
 
     /// Whether the itemset is frequent in some interval of its lifespan.
-    pub(super) fn is_frequent<'h, N: Copy + Into<f64> + 'h>(
+    pub(super) fn is_ever_frequent<'h, N: Copy + Into<f64> + 'h>(
         &self,
         items: &[ItemId],
         total: f64,
@@ -62,7 +68,7 @@ impl<'a> TimeTest<'a> {
     }
 
     /// Pushes the itemset's rows.
-    pub(super) fn report<'h, N: Copy + Into<f64> + 'h>(
+    pub(super) fn push_rows<'h, N: Copy + Into<f64> + 'h>(
         &self,
         items: &[ItemId],
         total: f64,
@@ -95,73 +101,48 @@ impl<'a> TimeTest<'a> {
     }
 }
 
-pub(super) struct TimedCounters<'a> {
-    totals: Totals,
-    histograms: Histograms,
-    test: TimeTest<'a>,
-}
-
-impl<'a> TimedCounters<'a> {
-    pub(super) fn new(task: &Task<'a>) -> Result<Self, Stopped> {
-        task.check_plain()?;
-        let test = TimeTest::new(task).ok_or(Stopped::Unsupported)?;
-        Ok(Self { totals: Totals::default(), histograms: Histograms::default(), test })
-    }
-}
-
-impl Counters for TimedCounters<'_> {
+impl Counters for TimeTest<'_> {
     type Scratch = (Vec<(Granule, u32)>, History);
 
-    fn granules(&self) -> Option<&[Granule]> {
-        Some(self.test.granules())
+    fn start(&self) -> TrieCounter<'_> {
+        TrieCounter::new(Some(self.granules()))
     }
 
     fn floor(&self) -> u32 {
-        self.test.floor() as u32
+        self.least_total() as u32
     }
 
     fn reach(&self, items: &[ItemId]) -> Option<Range<usize>> {
-        self.test.lifespan(items).map(|lifespan| self.test.time.timeline.transactions(lifespan))
-    }
-
-    fn clear(&mut self) {
-        (self.totals, self.histograms) = Default::default();
-    }
-
-    fn add<'b>(&mut self, nodes: usize, bins: impl Iterator<Item = &'b Bin> + Clone) {
-        self.totals.add(nodes, bins.clone());
-        self.histograms.add(nodes, self.totals.touched(), bins);
-    }
-
-    fn totals(&self) -> &Totals {
-        &self.totals
+        self.lifespan(items).map(|lifespan| self.time.timeline.transactions(lifespan))
     }
 
     fn is_frequent(
         &self,
+        counts: &TrieCounter<'_>,
         node: NodeId,
         items: &[ItemId],
         (buffer, history): &mut Self::Scratch,
     ) -> bool {
-        self.test.is_frequent(
+        self.is_ever_frequent(
             items,
-            self.totals.get(node).into(),
-            || self.histograms.read(node, buffer),
+            counts.total(node).into(),
+            || counts.histogram(node, buffer),
             history,
         )
     }
 
     fn report(
         &self,
+        counts: &TrieCounter<'_>,
         node: NodeId,
         items: &[ItemId],
         (buffer, history): &mut Self::Scratch,
         sink: &mut impl Sink,
     ) -> Flow {
-        self.test.report(
+        self.push_rows(
             items,
-            self.totals.get(node).into(),
-            || self.histograms.read(node, buffer),
+            counts.total(node).into(),
+            || counts.histogram(node, buffer),
             history,
             sink,
         )
