@@ -121,8 +121,7 @@ impl Method {
 impl Miner for Method {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
         let block_size = self.block_size;
-        if self.algorithm.reads_blocks() {
-            check_room_for_itemsets(task)?;
+        if self.is_published() { check_room_for_itemsets(task)?;
         }
         match (self.algorithm, task.when) {
             (Algorithm::Auto, _) => Engine::default().mine(task, sink),
@@ -136,8 +135,8 @@ impl Miner for Method {
     }
 }
 
-/// DIC holds every frequent itemset at once, and would count for minutes before it found that
-/// there are too many. The default engine can tell in a moment.
+/// A published algorithm counts every frequent itemset as a candidate, and could take minutes to
+/// find that there are too many. The default engine can tell in a moment.
 fn check_room_for_itemsets(task: &Task<'_>) -> Result<(), Stopped> {
     if task.max_candidates == u64::MAX {
         return Ok(());
