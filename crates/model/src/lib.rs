@@ -33,7 +33,7 @@ pub use dataset::Dataset;
 pub use family::{Family, SubsetTable};
 pub use fraction::{Fraction, FractionError};
 pub use item::{Attribute, Catalog, ItemId};
-pub use numbers::{Memberships, Numeric, Series, TNorm, Trapezoid, Weights};
+pub use numbers::{Memberships, NamedTerm, Numeric, Series, TNorm, Trapezoid, Weights};
 pub use progress::Progress;
 pub use results::{Column, Field, Measure, MeasureKind, Results, Schema};
 pub use rows::{Period, Row, Rows, SideCounts};

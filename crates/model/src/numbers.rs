@@ -85,6 +85,17 @@ impl Trapezoid {
     }
 }
 
+/// A term that a user has drawn for a numeric attribute.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedTerm {
+    /// The attribute's name.
+    pub attribute: String,
+    /// The term's own name, such as `low`.
+    pub term: String,
+    /// Its shape.
+    pub shape: Trapezoid,
+}
+
 /// How the memberships of several items combine into that of their itemset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TNorm {
