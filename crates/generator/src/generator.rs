@@ -91,7 +91,8 @@ impl Generator {
     }
 
     /// The remaining transactions with their times, just as if they had been written and read.
-    /// Items that were never sold are not in the catalog.
+    /// Items that were never sold are not in the catalog. With [`Options::quantities`], each item
+    /// is a numeric attribute instead, as in [`Dataset::from_quantities`].
     ///
     /// # Errors
     ///
@@ -99,7 +100,9 @@ impl Generator {
     pub fn into_dataset(mut self) -> Result<Dataset, Error> {
         within("D", self.transactions_left, 0..=Transactions::MAX_LEN as u64)?;
         let (mut bounds, mut items, mut times) = (vec![0], Vec::new(), Vec::new());
+        let mut quantities = Vec::new();
         while let Some(basket) = self.next_basket() {
+            quantities.extend(basket.quantities.iter().copied().map(f64::from));
             items.extend(basket.items.iter().map(|&item| ItemId::new(item as usize)));
             bounds.push(items.len());
             times.extend(basket.time);
@@ -112,8 +115,12 @@ impl Generator {
         ids.iter_mut().flatten().zip(sold_ids).for_each(|(slot, id)| *slot = id);
         items.iter_mut().for_each(|item| *item = ids[item.index()].unwrap_or_default());
 
-        let transactions = Transactions::from_parts(bounds, items, catalog.len());
-        let data = Dataset::new(catalog, transactions);
+        let data = if self.options.quantities {
+            Dataset::from_quantities(&catalog, &bounds, &items, &quantities)
+        } else {
+            let transactions = Transactions::from_parts(bounds, items, catalog.len());
+            Dataset::new(catalog, transactions)
+        };
         Ok(match self.checkout {
             Some(_) => data.with_times(Times { clock: Clock::Civil, values: times }),
             None => data,

@@ -130,7 +130,29 @@ fn baskets_that_can_barely_be_filled_still_come() {
 #[test]
 fn nobody_in_the_shop_buys_both_substitutes() {
     let data = Generator::shop(1).unwrap().into_dataset().unwrap();
-    let spreads = ["butter", "margarine"].map(|name| data.catalog().find(name).unwrap());
-    let held = |basket: &[ItemId]| spreads.iter().filter(|item| basket.contains(item)).count();
-    assert_eq!(data.transactions().iter().map(held).max(), Some(1));
+    let [butter, margarine] = ["butter", "margarine"].map(|name| {
+        let sales = data.numbers().iter().find(|numeric| numeric.name == name).unwrap();
+        sales.values.transactions().unwrap()
+    });
+    assert!(butter.iter().all(|buyer| margarine.binary_search(buyer).is_err()));
+}
+
+#[test]
+fn quantities_become_numeric_attributes() {
+    let options = Options { quantities: true, ..options("T5.I2.D1K") };
+    let mut generator = Generator::new(&options).unwrap();
+    let names: Vec<_> = generator.names().map(str::to_owned).collect();
+    let mut sold = Vec::new();
+    for number in 0..1000 {
+        let basket = generator.next_basket().unwrap();
+        for (&item, &quantity) in basket.items.iter().zip(basket.quantities) {
+            sold.push((&names[item as usize], (number, f64::from(quantity))));
+        }
+    }
+    sold.sort_by_key(|&(name, _)| name);
+    let data = dataset(&options);
+    let kept =
+        data.numbers().iter().flat_map(|own| own.values.iter().map(|sale| (&own.name, sale)));
+    assert_eq!(kept.collect::<Vec<_>>(), sold);
+    assert_eq!((data.transactions().len(), data.catalog().len()), (1000, 0));
 }

@@ -3,5 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{Layout, Loaded, ReadError, ReadOptions, Reading, read};
+pub use read::{
+    Layout, Loaded, ReadError, ReadOptions, Reading, read, read_memberships, read_weights,
+};
 pub use write::{Format, FormatError, Output, Stream, write, write_table};

@@ -21,6 +21,7 @@ mod fraction;
 mod item;
 mod numbers;
 mod progress;
+mod quantities;
 mod results;
 mod rows;
 mod sink;

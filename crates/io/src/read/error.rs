@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::number::NoNumber;
+
 /// Input that cannot be read, or not without a setting that the message names.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}", .0.place, .0.problem)]
@@ -107,6 +109,22 @@ pub(super) enum Problem {
     BadTime { value: Excerpt, expected: String },
     #[error("{value} is not written like {earlier} before it, and a column has one format")]
     MixedTimes { value: Excerpt, earlier: Excerpt },
+    #[error("{value} {}; {advice}", match why {
+        NoNumber::Text => "is not a number",
+        NoNumber::NotFinite => "is not a finite number",
+        NoNumber::Ambiguous => "has a comma that may mark decimals or thousands",
+    })]
+    Number { value: Excerpt, why: NoNumber, advice: String },
+    #[error("{0} is negative, and a weight is 0 or more")]
+    NegativeWeight(Excerpt),
+    #[error("the corners {0} are no trapezoid: a ≤ b ≤ c ≤ d, and only an outer side can be open")]
+    Corners(Excerpt),
+    #[error("{name} is already on line {first}")]
+    Repeated { name: Excerpt, first: u32 },
+    #[error("the name is empty")]
+    NoName,
+    #[error("there are no rows of {0}")]
+    NoEntries(String),
 
     #[error("{0:?} is not a layout; the layouts are baskets and long")]
     UnknownLayout(String),
