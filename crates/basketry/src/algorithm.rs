@@ -121,7 +121,8 @@ impl Method {
 impl Miner for Method {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
         let block_size = self.block_size;
-        if self.is_published() { check_room_for_itemsets(task)?;
+        if self.is_published() {
+            check_room_for_itemsets(task)?;
         }
         match (self.algorithm, task.when) {
             (Algorithm::Auto, _) => Engine::default().mine(task, sink),

@@ -71,6 +71,7 @@ impl Query {
             catalog: data.catalog().clone(),
             transactions: data.transactions().len() as u64,
             axis,
+            weights: None,
             columns: self.columns(),
         };
         let limit = options.max_results.unwrap_or_default();

@@ -189,6 +189,7 @@ impl Source<'_> {
         let _span = tracing::info_span!("rules", itemsets = itemsets.len()).entered();
         let task = RuleTask {
             min_length: thresholds.lengths.min(),
+            precision: scope.data.precision(),
             progress: Some(progress),
             ..RuleTask::new(itemsets, thresholds.confidence)
         };
@@ -196,7 +197,7 @@ impl Source<'_> {
             task.generate(&Index::new(itemsets), sink)
         } else {
             let timeline = scope.dating.as_ref().map(|dating| &dating.timeline);
-            task.generate(&Recount::new(scope.data.transactions(), timeline, itemsets), sink)
+            task.generate(&Recount::new(scope.data, timeline, itemsets), sink)
         };
         match flow.is_break() {
             true if progress.is_cancelled() => Err(Stopped::Cancelled),

@@ -2,6 +2,8 @@
 
 use basketry_model::{Dataset, ItemId, Series};
 
+use crate::vector::LANES;
+
 pub(crate) fn term(data: &Dataset, item: ItemId) -> Option<&Series<f32>> {
     data.memberships()?.of(item)
 }
@@ -27,4 +29,15 @@ pub(crate) fn series_of(
         })
     };
     items.map(series).collect()
+}
+
+/// The sum of some memberships, in double precision.
+#[inline(always)]
+pub(crate) fn sum(values: &[f32]) -> f64 {
+    let (blocks, rest) = values.as_chunks::<LANES>();
+    let mut sums = [0.0; LANES];
+    for block in blocks {
+        sums.iter_mut().zip(block).for_each(|(sum, &value)| *sum += f64::from(value));
+    }
+    sums.into_iter().chain(rest.iter().map(|&value| f64::from(value))).sum()
 }

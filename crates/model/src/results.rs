@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Axis, Catalog, Row, Rows};
+use crate::{Axis, Catalog, Row, Rows, Weights};
 
 /// Rows in their final order, with all that a writer needs to show them.
 #[derive(Clone, Debug)]
@@ -54,6 +54,8 @@ pub struct Schema {
     pub transactions: u64,
     /// The axis that periods lie on, when rows have them.
     pub axis: Option<Axis>,
+    /// The items' weights, when they were given.
+    pub weights: Option<Weights>,
     /// The columns, from left to right.
     pub columns: Vec<Column>,
 }

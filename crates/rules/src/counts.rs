@@ -1,8 +1,12 @@
 //! Where the counts of a rule's two sides come from.
 
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
 use basketry_kernels::Covers;
-use basketry_model::{Interval, ItemId, Rows, Timeline, Transactions};
-use hashbrown::HashMap;
+use basketry_model::{Dataset, Interval, ItemId, Precision, Rows, Timeline};
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 /// Knows the count of every subset of some itemsets.
 pub trait Counts: Sync {
@@ -32,26 +36,19 @@ impl Counts for Index<'_> {
 }
 
 /// Counts in the data again. That serves any itemsets, and any interval.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Recount<'a> {
-    covers: Covers,
-    transactions: usize,
+    covers: Covers<'a>,
+    data: &'a Dataset,
     timeline: Option<&'a Timeline>,
+    memo: Memo,
 }
 
 impl<'a> Recount<'a> {
     /// Prepares to count the subsets of `itemsets`, whose periods, if any, lie on `timeline`.
-    pub fn new(
-        transactions: &Transactions,
-        timeline: Option<&'a Timeline>,
-        itemsets: &Rows,
-    ) -> Self {
+    pub fn new(data: &'a Dataset, timeline: Option<&'a Timeline>, itemsets: &Rows) -> Self {
         let items = itemsets.iter().flat_map(|row| row.left).copied();
-        Self {
-            covers: Covers::new(transactions, items),
-            transactions: transactions.len(),
-            timeline,
-        }
+        Self { covers: Covers::new(data, items), data, timeline, memo: Memo::new() }
     }
 }
 
@@ -60,8 +57,62 @@ impl Counts for Recount<'_> {
     fn count(&self, items: &[ItemId], interval: Option<Interval>) -> f64 {
         let range = match self.timeline.zip(interval) {
             Some((timeline, interval)) => timeline.transactions(interval),
-            None => 0..self.transactions,
+            None => 0..self.data.transactions().len(),
         };
-        self.covers.count(items, range) as f64
+        let count = || self.covers.count(items, range.clone());
+        // Few itemsets share an interval, and bits are counted about as fast as they are looked up.
+        if interval.is_some() && self.data.precision() == Precision::Whole {
+            return count();
+        }
+        self.memo.get_or((items, range.clone()), count)
+    }
+}
+
+/// The counts that were asked for lately. All workers share it, and seldom meet in one shard.
+#[derive(Debug)]
+struct Memo {
+    hasher: DefaultHashBuilder,
+    shards: Vec<Mutex<HashTable<Remembered>>>,
+}
+
+#[derive(Debug)]
+struct Remembered {
+    items: Box<[ItemId]>,
+    range: Range<usize>,
+    count: f64,
+}
+
+impl Memo {
+    const SHARDS: usize = 64;
+    /// A shard that reaches this size starts afresh.
+    const MOST_IN_SHARD: usize = 14_000;
+
+    fn new() -> Self {
+        let shards = std::iter::repeat_with(Mutex::default).take(Self::SHARDS).collect();
+        Self { hasher: DefaultHashBuilder::default(), shards }
+    }
+
+    fn get_or(&self, key: (&[ItemId], Range<usize>), count: impl FnOnce() -> f64) -> f64 {
+        let hash = self.hasher.hash_one(&key);
+        // The table itself uses the highest and the lowest bits.
+        let shard = &self.shards[(hash >> 32) as usize % Self::SHARDS];
+        let lock = || shard.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().find(hash, |known| known.key() == key) {
+            return known.count;
+        }
+        let count = count();
+        let mut table = lock();
+        if table.len() >= Self::MOST_IN_SHARD {
+            table.clear();
+        }
+        let entry = Remembered { items: key.0.into(), range: key.1, count };
+        table.insert_unique(hash, entry, |known| self.hasher.hash_one(known.key()));
+        count
+    }
+}
+
+impl Remembered {
+    fn key(&self) -> (&[ItemId], Range<usize>) {
+        (&self.items, self.range.clone())
     }
 }

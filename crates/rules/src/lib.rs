@@ -11,7 +11,7 @@
 //!
 //! let task = RuleTask::new(&itemsets, Fraction::ONE);
 //! let mut rules = Rows::default();
-//! let counts = Recount::new(data.transactions(), None, &itemsets);
+//! let counts = Recount::new(&data, None, &itemsets);
 //! assert!(task.generate(&counts, &mut rules).is_continue());
 //!
 //! // Everyone who buys jam buys tea, and not the other way round.
@@ -23,6 +23,7 @@ mod counts;
 mod generate;
 pub mod measures;
 mod split;
+mod workers;
 
 pub use counts::{Counts, Index, Recount};
 pub use generate::RuleTask;

@@ -1,11 +1,11 @@
-//! The numbers that describe a result. All but the last two are worked out within the result's
-//! period, when it has one.
+//! The numbers that describe a result. All but `overall_support` and `surprise` are worked out
+//! within the result's period, when it has one.
 //!
 //! Each ratio is one division of exact products, so that equal ratios are equal floats and tie
 //! when they are sorted.
 
 use basketry_model::MeasureKind::{Count, Score, Share};
-use basketry_model::{Measure, Row, Schema, SideCounts};
+use basketry_model::{ItemId, Measure, Row, Schema, SideCounts};
 
 /// The measures that every result has.
 pub static OF_ITEMSETS: [&Measure; 2] = [&COUNT, &SUPPORT];
@@ -39,6 +39,23 @@ pub static INTEREST: Measure = Measure {
     value: |row, schema| {
         let (SideCounts { left, right }, total) = (sides(row), schema.total(row));
         (row.count * total - left * right) / (left * total)
+    },
+};
+
+/// The support times the sum of the items' weights. It can exceed 1.
+pub static WEIGHTED_SUPPORT: Measure = Measure {
+    name: "weighted_support",
+    kind: Score,
+    value: |row, schema| row.count * whole_weight(row, schema) / schema.total(row),
+};
+
+/// The weighted support over the antecedent's: infinite if the antecedent weighs nothing.
+pub static WEIGHTED_CONFIDENCE: Measure = Measure {
+    name: "weighted_confidence",
+    kind: Score,
+    value: |row, schema| match sides(row).left * weight(row.left, schema) {
+        0.0 => f64::INFINITY,
+        antecedent => row.count * whole_weight(row, schema) / antecedent,
     },
 };
 
@@ -79,6 +96,15 @@ fn sides(row: &Row<'_>) -> SideCounts {
     row.sides.unwrap_or(SideCounts { left: f64::NAN, right: f64::NAN })
 }
 
+/// An item that is given no weight has 1.
+fn weight(items: &[ItemId], schema: &Schema) -> f64 {
+    schema.weights.as_ref().map_or(items.len() as f64, |weights| weights.of(items))
+}
+
+fn whole_weight(row: &Row<'_>, schema: &Schema) -> f64 {
+    weight(row.left, schema) + weight(row.right, schema)
+}
+
 fn overall_count(row: &Row<'_>) -> f64 {
     row.period.map_or(row.count, |period| period.overall_count)
 }
@@ -96,8 +122,13 @@ mod tests {
             sides: Some(SideCounts { left, right }),
             ..Row::itemset(&[], count, Some(period))
         };
-        let schema =
-            Schema { catalog: Default::default(), transactions: 16, axis: None, columns: vec![] };
+        let schema = Schema {
+            catalog: Default::default(),
+            transactions: 16,
+            axis: None,
+            weights: None,
+            columns: vec![],
+        };
         (measure.value)(&rule, &schema)
     }
 

@@ -1,11 +1,12 @@
 //! Agrawal and Srikant's two ways to split an itemset into rules.
 //!
 //! Both rest on one fact: moving an item from the antecedent to the consequent never raises the
-//! confidence.
+//! confidence. It can raise the weighted confidence, so with weights the search follows a bound:
+//! what a rule would have if its antecedent weighed no more than the itemset's lightest item.
 
 use std::ops::{ControlFlow, Range};
 
-use basketry_model::{Flow, Interval, ItemId, Progress, Row, SideCounts, Sink};
+use basketry_model::{Flow, Interval, ItemId, Precision, Progress, Row, SideCounts, Sink};
 
 use crate::{Counts, RuleTask};
 
@@ -25,45 +26,61 @@ pub enum Procedure {
 }
 
 /// One worker's state while it splits an itemset into rules.
-pub(crate) struct Splitter<'a, C, S> {
+pub(crate) struct Splitter<'a, C> {
     counts: &'a C,
     task: RuleTask<'a>,
-    pub(crate) sink: S,
     /// The rules whose confidence has been tested.
     pub(crate) tested: u64,
     /// The greatest count that an antecedent of this itemset may have.
     greatest_left: f64,
+    /// With weights, the most that an antecedent's count times its weight may be.
+    greatest_weighted: f64,
     /// The itemset: the antecedent, then the consequent, each sorted.
     items: Vec<ItemId>,
     /// For each depth of the search, the items that may join its consequent.
     candidates: Vec<ItemId>,
 }
 
-impl<'a, C: Counts, S: Sink> Splitter<'a, C, S> {
-    pub(crate) fn new(task: RuleTask<'a>, counts: &'a C, sink: S) -> Self {
-        let (items, candidates) = Default::default();
-        Self { counts, task, sink, tested: 0, greatest_left: 0.0, items, candidates }
+impl<'a, C: Counts> Splitter<'a, C> {
+    pub(crate) fn new(task: RuleTask<'a>, counts: &'a C) -> Self {
+        let (tested, greatest_left, greatest_weighted, items, candidates) = Default::default();
+        Self { counts, task, tested, greatest_left, greatest_weighted, items, candidates }
     }
 
-    pub(crate) fn split(&mut self, itemset: &Row<'_>) -> Flow {
-        // count / left ≥ p / q exactly when left ≤ ⌊count · q / p⌋.
-        let scaled = u128::from(itemset.count as u64) * self.task.min_confidence.denominator();
-        self.greatest_left = scaled
-            .checked_div(self.task.min_confidence.numerator())
-            .map_or(f64::INFINITY, |count| count as f64);
+    pub(crate) fn split(&mut self, itemset: &Row<'_>, sink: &mut impl Sink) -> Flow {
+        self.set_bounds(itemset);
         itemset.left.clone_into(&mut self.items);
         let length = itemset.left.len();
         match self.task.procedure {
-            Procedure::Simple => self.shrink(itemset, length),
+            Procedure::Simple => self.shrink(itemset, length, sink),
             Procedure::Fast => {
                 itemset.left.clone_into(&mut self.candidates);
-                self.grow(itemset, length, 0..length)
+                self.grow(itemset, length, 0..length, sink)
             }
         }
     }
 
+    fn set_bounds(&mut self, itemset: &Row<'_>) {
+        let RuleTask { min_confidence, precision, weights, .. } = self.task;
+        let over = |a: f64, b: f64| if b > 0.0 { a / b } else { f64::INFINITY };
+        let eased = || precision.ease(min_confidence.to_f64());
+        self.greatest_left = match (weights, precision) {
+            (Some(weights), _) => {
+                self.greatest_weighted = over(itemset.count * weights.of(itemset.left), eased());
+                let each = itemset.left.iter().map(|&item| weights.of(&[item]));
+                over(self.greatest_weighted, each.fold(f64::INFINITY, f64::min))
+            }
+            (None, Precision::Fuzzy) => over(itemset.count, eased()),
+            // count / left ≥ p / q exactly when left ≤ ⌊count · q / p⌋.
+            (None, Precision::Whole) => (u128::from(itemset.count as u64)
+                * min_confidence.denominator())
+            .checked_div(min_confidence.numerator())
+            .map_or(f64::INFINITY, |count| count as f64),
+        };
+    }
+
     /// The simple procedure: tries the antecedent `items[..boundary]` without each of its items.
-    fn shrink(&mut self, itemset: &Row<'_>, boundary: usize) -> Flow {
+    fn shrink(&mut self, itemset: &Row<'_>, boundary: usize, sink: &mut impl Sink) -> Flow {
         if !self.can_give(boundary)? {
             return Flow::Continue(());
         }
@@ -74,8 +91,8 @@ impl<'a, C: Counts, S: Sink> Splitter<'a, C, S> {
             // and followed every time; here, only when the item that moved is the first.
             let is_first = self.items.get(boundary).is_none_or(|&next| item < next);
             if let Some(left_count) = self.test(itemset, boundary - 1).filter(|_| is_first) {
-                self.report(itemset, boundary - 1, left_count)?;
-                self.shrink(itemset, boundary - 1)?;
+                self.report(itemset, boundary - 1, left_count, sink)?;
+                self.shrink(itemset, boundary - 1, sink)?;
             }
             move_back(&mut self.items[place..boundary], item);
         }
@@ -84,7 +101,13 @@ impl<'a, C: Counts, S: Sink> Splitter<'a, C, S> {
 
     /// The fast procedure: tries each of `candidates` as the new first item of the consequent,
     /// which begins at `items[boundary]`. They ascend, and come before every item that it has.
-    fn grow(&mut self, itemset: &Row<'_>, boundary: usize, candidates: Range<usize>) -> Flow {
+    fn grow(
+        &mut self,
+        itemset: &Row<'_>,
+        boundary: usize,
+        candidates: Range<usize>,
+        sink: &mut impl Sink,
+    ) -> Flow {
         if !self.can_give(boundary)? {
             return Flow::Continue(());
         }
@@ -93,10 +116,10 @@ impl<'a, C: Counts, S: Sink> Splitter<'a, C, S> {
             let item = self.candidates[candidate];
             let place = move_to_end(&mut self.items[..boundary], item);
             if let Some(left_count) = self.test(itemset, boundary - 1) {
-                self.report(itemset, boundary - 1, left_count)?;
+                self.report(itemset, boundary - 1, left_count, sink)?;
                 // The join: only an item that held in this one's place can hold beside it.
                 if self.candidates.len() > held_from {
-                    self.grow(itemset, boundary - 1, held_from..self.candidates.len())?;
+                    self.grow(itemset, boundary - 1, held_from..self.candidates.len(), sink)?;
                 }
                 self.candidates.push(item);
             }
@@ -115,7 +138,8 @@ impl<'a, C: Counts, S: Sink> Splitter<'a, C, S> {
         ControlFlow::Continue(length > 1)
     }
 
-    /// The count of the antecedent `items[..boundary]`, if its rule has the confidence.
+    /// The count of the antecedent `items[..boundary]`, if its rule has the confidence or,
+    /// with weights, is within the bound.
     #[inline]
     fn test(&mut self, itemset: &Row<'_>, boundary: usize) -> Option<f64> {
         self.tested += 1;
@@ -124,11 +148,22 @@ impl<'a, C: Counts, S: Sink> Splitter<'a, C, S> {
     }
 
     #[inline]
-    fn report(&mut self, itemset: &Row<'_>, boundary: usize, left_count: f64) -> Flow {
+    fn report(
+        &mut self,
+        itemset: &Row<'_>,
+        boundary: usize,
+        left_count: f64,
+        sink: &mut impl Sink,
+    ) -> Flow {
         let (left, right) = self.items.split_at(boundary);
+        if self.task.weights.is_some_and(|it| left_count * it.of(left) > self.greatest_weighted) {
+            return Flow::Continue(());
+        }
         let right_count = self.counts.count(right, interval(itemset));
+        // Fuzzy sums that were rounded differently must not make a confidence above 1.
+        let [left_count, right_count] = [left_count, right_count].map(|it| it.max(itemset.count));
         let sides = Some(SideCounts { left: left_count, right: right_count });
-        self.sink.push(&Row { left, right, sides, ..*itemset })
+        sink.push(&Row { left, right, sides, ..*itemset })
     }
 }
 

@@ -58,7 +58,7 @@ proptest! {
         confidence in shares(0..=100),
     ) {
         let (itemsets, timeline) = (rows(&itemsets(&data, &question)), question.timeline(&data));
-        let counts = Recount::new(data.transactions(), timeline.as_ref(), &itemsets);
+        let counts = Recount::new(&data, timeline.as_ref(), &itemsets);
         assert_eq!(generated(&itemsets, &counts, 2, confidence), rules(&data, &question, confidence));
     }
 }
@@ -72,7 +72,7 @@ fn an_itemset_may_be_longer_than_a_machine_word() {
     let mut itemsets = Rows::default();
     assert!(itemsets.push(&Row::itemset(&all, 1.0, None)).is_continue());
 
-    let counts = Recount::new(data.transactions(), None, &itemsets);
+    let counts = Recount::new(&data, None, &itemsets);
     let certain = generated(&itemsets, &counts, 2, Fraction::ONE);
     let consequents: Vec<_> = certain.iter().map(|rule| &rule.right[..]).collect();
     let [y, z] = [68, 69].map(ItemId::new);
@@ -85,7 +85,7 @@ fn certain_consequents(baskets: &[&str], procedure: Procedure) -> (Vec<String>, 
     let all: Vec<_> = data.catalog().ids().collect();
     let (mut itemsets, mut rules) = (Rows::default(), Rows::default());
     assert!(itemsets.push(&Row::itemset(&all, 1.0, None)).is_continue());
-    let counts = Recount::new(data.transactions(), None, &itemsets);
+    let counts = Recount::new(&data, None, &itemsets);
     let task = RuleTask { procedure, ..RuleTask::new(&itemsets, Fraction::ONE) };
     let tested = task.generate(&counts, &mut rules).continue_value().unwrap();
     let name = |rule: Row<'_>| rule.right.iter().map(|&item| data.catalog().name(item)).collect();

@@ -28,7 +28,13 @@ static LIFT: Measure = Measure {
 fn itemset_schema(names: &[impl AsRef<str>]) -> Schema {
     let items = Column { name: "items", field: Field::Left };
     let columns = vec![items, (&COUNT).into(), (&SUPPORT).into()];
-    Schema { catalog: Arc::new(Catalog::new(names).0), transactions: 80, axis: None, columns }
+    Schema {
+        catalog: Arc::new(Catalog::new(names).0),
+        transactions: 80,
+        axis: None,
+        weights: None,
+        columns,
+    }
 }
 
 fn results<'a>(schema: Schema, rows: impl IntoIterator<Item = Row<'a>>) -> Results {

@@ -15,8 +15,8 @@ use self::dense::Dense;
 use self::sparse::{Entries, Sparse};
 use super::{Cover, Layout, Needs, Projection, Tally, Tuning};
 use crate::count_items;
-use crate::series::{series_of, term};
-use crate::vector::{LANES, vectorised};
+use crate::series::{series_of, sum, term};
+use crate::vector::vectorised;
 
 /// A [`Projection`] of fuzzy terms, with or without ordinary items. Its [`Layout::Lists`] hold
 /// the memberships above 0, and in place of [`Layout::Bitmaps`] it has whole columns of them.
@@ -159,17 +159,4 @@ impl Projection for Fuzzy {
             _ => self.dense.retain(kept),
         }
     }
-}
-
-fn sum(values: &[f32]) -> f64 {
-    let (blocks, rest) = values.as_chunks::<LANES>();
-    let add = |sums: [f64; LANES], block: &[f32; LANES]| {
-        std::array::from_fn(|lane| sums[lane] + f64::from(block[lane]))
-    };
-    blocks
-        .iter()
-        .fold([0.0; LANES], add)
-        .into_iter()
-        .chain(rest.iter().map(|&value| f64::from(value)))
-        .sum()
 }
