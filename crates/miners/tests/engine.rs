@@ -4,7 +4,7 @@ use basketry_kernels::{Isa, Layout, LayoutRule, Tuning};
 use basketry_miners::{Engine, Miner, Stopped, Task};
 use basketry_model::{Counter, Dataset, Flow, MinSupport, Progress, Row, Sink};
 use basketry_oracle::Mode;
-use basketry_oracle::strategies::{Size, cases, config};
+use basketry_oracle::strategies::{Size, cases, config, fuzzy_cases, weighted_cases};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -35,6 +35,16 @@ fn engines() -> impl Strategy<Value = Engine> {
 
 proptest! {
     #![proptest_config(config(600))]
+
+    #[test]
+    fn fuzzy_terms((data, question) in prop_oneof![4 => fuzzy_cases(Size::SMALL, MODES), 2 => fuzzy_cases(Size::DENSE, MODES), 2 => fuzzy_cases(Size::WIDE, MODES), 1 => fuzzy_cases(Size { rows: 5000, ..Size::SMALL }, MODES)], engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
+
+    #[test]
+    fn weights((data, question) in select(&[Size::SMALL, Size::DENSE, Size::WIDE][..]).prop_flat_map(weighted_cases), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
 
     #[test]
     fn small_data((data, question) in cases(Size::SMALL, MODES), engine in engines()) {

@@ -4,16 +4,18 @@ use std::num::NonZeroUsize;
 
 use basketry_kernels::PairStore;
 use basketry_miners::{
-    Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Miner, Stopped, Task, Tdic, Temporal,
-    TemporalApriori, When,
+    Apriori, AprioriHybrid, AprioriTid, Dic, Effort, FuzzyApriori, Miner, Stopped, Task, Tdic,
+    Temporal, TemporalApriori, When,
 };
 use basketry_model::{Clock, Counter, Dataset, Granule, MinSupport, Time, Timeline, Times};
-use basketry_oracle::strategies::{Size, cases, config};
+use basketry_oracle::strategies::{Size, cases, config, fuzzy_cases, weighted_cases};
 use basketry_oracle::{Mode, Question};
 use proptest::prelude::*;
 
 mod common;
 use common::agrees_with_oracle;
+
+const MODES: &[Mode] = &[Mode::Always, Mode::Lifespan, Mode::Periods];
 
 fn any_size(modes: &[Mode]) -> impl Strategy<Value = (Dataset, Question)> + use<> {
     let long = Size { rows: 3000, ..Size::SMALL };
@@ -35,6 +37,11 @@ proptest! {
         }
         agrees_with_oracle(&AprioriTid, &data, &question)?;
         agrees_with_oracle(&AprioriHybrid, &data, &question)?;
+    }
+
+    #[test]
+    fn fuzzy_apriori((data, question) in prop_oneof![fuzzy_cases(Size::DENSE, MODES), fuzzy_cases(Size::WIDE, MODES), weighted_cases(Size::DENSE), weighted_cases(Size::WIDE)]) {
+        agrees_with_oracle(&FuzzyApriori, &data, &question)?;
     }
 
     #[test]

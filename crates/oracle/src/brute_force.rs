@@ -1,9 +1,9 @@
 //! The definitions, applied to every itemset, every interval and every way to split a rule.
 
-use std::cmp::Reverse;
-
 use basketry_model::{Dataset, Fraction, Interval, ItemId, Timeline};
 
+use crate::counting::{count, excess, joined, membership, sum, whole};
+use crate::question::sorted;
 use crate::{Finding, Mode, Question};
 
 /// Every itemset that `question` asks for, sorted.
@@ -13,12 +13,11 @@ use crate::{Finding, Mode, Question};
 pub fn itemsets(data: &Dataset, question: &Question) -> Vec<Finding> {
     let oracle = Oracle { data, question, timeline: question.timeline(data) };
     let mut found = Vec::new();
-    oracle.extend(&[], &Vec::from_iter(0..data.transactions().len()), &mut found);
-    found.sort();
-    found
+    oracle.extend(&[], &whole(0..data.transactions().len()), &mut found);
+    sorted(found)
 }
 
-/// Every rule of those itemsets that reaches `min_confidence`, sorted.
+/// Every rule of those itemsets that reaches `min_confidence`, weighted if there are weights, sorted.
 pub fn rules(data: &Dataset, question: &Question, min_confidence: Fraction) -> Vec<Finding> {
     let timeline = question.timeline(data);
     let mut found = Vec::new();
@@ -27,29 +26,21 @@ pub fn rules(data: &Dataset, question: &Question, min_confidence: Fraction) -> V
             Some((timeline, interval)) => timeline.transactions(interval),
             None => 0..data.transactions().len(),
         };
-        let count = |side: &[ItemId]| {
-            let baskets = data.transactions().range(range.clone());
-            baskets.filter(|basket| side.iter().all(|item| basket.contains(item))).count() as u64
-        };
+        let count = |side: &[ItemId]| count(data, side, range.clone());
         for split in 1..(1u64 << itemset.left.len()) - 1 {
             let [left, right] = [0, 1].map(|bit| {
                 let items = itemset.left.iter().enumerate();
                 let side = items.filter(|(place, _)| split >> place & 1 == bit);
                 side.map(|(_, &item)| item).collect::<Vec<_>>()
             });
-            if excess(itemset.count, min_confidence, count(&left)) >= 0 {
+            let weighted = itemset.count * question.weight(&itemset.left);
+            if excess(weighted, min_confidence, count(&left) * question.weight(&left)) >= 0.0 {
                 let sides = Some([count(&left), count(&right)]);
                 found.push(Finding { left, right, sides, ..itemset });
             }
         }
     }
-    found.sort();
-    found
-}
-
-/// `count − share · total`, times the share's denominator.
-fn excess(count: u64, share: Fraction, total: u64) -> i128 {
-    i128::from(count) * share.denominator() as i128 - share.numerator() as i128 * i128::from(total)
+    sorted(found)
 }
 
 struct Oracle<'a> {
@@ -60,12 +51,12 @@ struct Oracle<'a> {
 
 impl Oracle<'_> {
     /// Judges every itemset that begins with `prefix`, which the transactions in `cover` hold.
-    fn extend(&self, prefix: &[ItemId], cover: &[usize], found: &mut Vec<Finding>) {
+    fn extend(&self, prefix: &[ItemId], cover: &[(usize, f64)], found: &mut Vec<Finding>) {
         for item in self.data.catalog().ids().filter(|item| Some(item) > prefix.last()) {
-            let holds = |&number: &usize| self.data.transactions().get(number).contains(&item);
-            let cover: Vec<usize> = cover.iter().copied().filter(holds).collect();
+            let cover = joined(self.data, cover, item);
             let items = [prefix, &[item]].concat();
-            if cover.len() as u64 >= self.question.support.count.max(1)
+            if sum(&cover) >= self.question.min_count()
+                && !prefix.iter().any(|&other| self.data.catalog().are_rivals(item, other))
                 && items.len() <= self.question.lengths.max()
                 && !self.question.excluded.contains(&item)
             {
@@ -77,19 +68,20 @@ impl Oracle<'_> {
         }
     }
 
-    fn judge(&self, items: &[ItemId], cover: &[usize], found: &mut Vec<Finding>) {
+    fn judge(&self, items: &[ItemId], cover: &[(usize, f64)], found: &mut Vec<Finding>) {
         let overall = Finding {
             left: items.to_vec(),
             right: Vec::new(),
             interval: None,
-            count: cover.len() as u64,
+            count: sum(cover),
             sides: None,
             transactions: None,
             overall_count: None,
         };
         let Some(timeline) = &self.timeline else {
-            let total = self.data.transactions().len() as u64;
-            if excess(overall.count, self.question.support.share, total) >= 0 {
+            let (weighted, total) =
+                (overall.count * self.question.weight(items), self.data.transactions().len());
+            if excess(weighted, self.question.support.share, total as f64) >= 0.0 {
                 found.push(overall);
             }
             return;
@@ -117,9 +109,8 @@ impl Oracle<'_> {
 
     /// From the granule of the item's first transaction to that of its last.
     fn lifespan(&self, item: ItemId, timeline: &Timeline) -> Interval {
-        let transactions = self.data.transactions();
-        let holds = |&number: &usize| transactions.get(number).contains(&item);
-        let mut numbers = 0..transactions.len();
+        let holds = |&number: &usize| membership(self.data, item, number) > 0.0;
+        let mut numbers = 0..self.data.transactions().len();
         let first = numbers.find(holds).expect("the item occurs");
         let last = numbers.rfind(holds).unwrap_or(first);
         Interval { start: timeline.granules()[first], end: timeline.granules()[last] }
@@ -130,7 +121,7 @@ impl Oracle<'_> {
 struct History<'a> {
     question: &'a Question,
     timeline: &'a Timeline,
-    cover: &'a [usize],
+    cover: &'a [(usize, f64)],
 }
 
 impl History<'_> {
@@ -139,7 +130,9 @@ impl History<'_> {
         let best = (from..to)
             .flat_map(|start| (start..to).map(move |end| Interval::new(start, end)))
             .filter(|&interval| self.is_frequent(interval))
-            .min_by_key(|&interval| (Reverse(self.excess(interval)), interval.span(), interval));
+            .min_by(|&a, &b| {
+                self.excess(b).total_cmp(&self.excess(a)).then((a.span(), a).cmp(&(b.span(), b)))
+            });
         best.map_or_else(Vec::new, |best| {
             [self.periods(from, best.start.0), vec![best], self.periods(best.end.0 + 1, to)]
                 .concat()
@@ -148,18 +141,18 @@ impl History<'_> {
 
     fn is_frequent(&self, interval: Interval) -> bool {
         interval.span() >= self.question.min_span
-            && self.count(interval) >= self.question.support.count.max(1)
-            && self.excess(interval) >= 0
+            && self.count(interval) >= self.question.min_count()
+            && self.excess(interval) >= 0.0
     }
 
-    fn excess(&self, interval: Interval) -> i128 {
-        excess(self.count(interval), self.question.support.share, self.total(interval))
+    fn excess(&self, interval: Interval) -> f64 {
+        excess(self.count(interval), self.question.support.share, self.total(interval) as f64)
     }
 
-    fn count(&self, interval: Interval) -> u64 {
+    fn count(&self, interval: Interval) -> f64 {
         let range = self.timeline.transactions(interval);
-        let before = |number: usize| self.cover.partition_point(|&other| other < number);
-        (before(range.end) - before(range.start)) as u64
+        let before = |number: usize| self.cover.partition_point(|&(other, _)| other < number);
+        sum(&self.cover[before(range.start)..before(range.end)])
     }
 
     fn total(&self, interval: Interval) -> u64 {

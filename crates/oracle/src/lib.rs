@@ -1,4 +1,5 @@
-//! The definitions of itemsets, lifespans, periods and rules, written out as plainly as they can
+//! The definitions of itemsets, lifespans, periods, rules and indirect associations,
+//! written out as plainly as they can
 //! be and with no thought of speed. Every miner is tested against them, on the random data and
 //! questions of [`strategies`].
 //!
@@ -14,8 +15,11 @@
 //! `findings(rows.iter())` with [`itemsets`] or [`rules`].
 
 mod brute_force;
+mod counting;
+mod indirect;
 mod question;
 pub mod strategies;
 
 pub use brute_force::{itemsets, rules};
+pub use indirect::{Indirect, Indirectness, indirect};
 pub use question::{Finding, Mode, Question, findings};

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use basketry_model::{
-    Dataset, Granularity, Granule, Interval, ItemId, Lengths, MinSupport, Row, Timeline,
+    Dataset, Granularity, Granule, Interval, ItemId, Lengths, MinSupport, Row, Timeline, Weights,
 };
 
 /// Which itemsets are wanted.
@@ -11,6 +11,8 @@ use basketry_model::{
 pub struct Question {
     /// What an itemset must reach, over all the data or within an interval.
     pub support: MinSupport,
+    /// With these, the share in `support` applies to weighted support.
+    pub weights: Option<Weights>,
     /// The lengths to report.
     pub lengths: Lengths,
     /// Items to take out of the transactions.
@@ -30,6 +32,7 @@ impl Question {
     pub fn new(support: MinSupport) -> Self {
         Self {
             support,
+            weights: None,
             lengths: Lengths::ANY,
             excluded: Vec::new(),
             mode: Mode::Always,
@@ -37,6 +40,15 @@ impl Question {
             min_span: 1,
             active_since: Granule(0),
         }
+    }
+
+    /// What the support of `items` is multiplied by.
+    pub(crate) fn weight(&self, items: &[ItemId]) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights.of(items))
+    }
+
+    pub(crate) fn min_count(&self) -> f64 {
+        self.support.count.max(1) as f64
     }
 
     /// The transactions of `data` on this question's axis, unless time is ignored.
@@ -60,7 +72,7 @@ pub enum Mode {
 }
 
 /// A result that owns its items, and can be sorted and compared.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub struct Finding {
     /// The itemset, or the rule's antecedent.
     pub left: Vec<ItemId>,
@@ -69,36 +81,35 @@ pub struct Finding {
     /// When it holds.
     pub interval: Option<Interval>,
     /// The transactions that hold both sides, within the interval.
-    pub count: u64,
+    pub count: f64,
     /// For a rule, the counts of its antecedent and its consequent within the interval.
-    pub sides: Option<[u64; 2]>,
+    pub sides: Option<[f64; 2]>,
     /// The number of transactions in the interval.
     pub transactions: Option<u64>,
     /// The count over all the data, when there is an interval.
-    pub overall_count: Option<u64>,
+    pub overall_count: Option<f64>,
 }
 
 impl From<Row<'_>> for Finding {
     fn from(row: Row<'_>) -> Self {
-        let whole = |count: f64| {
-            assert_eq!(count, (count as u64) as f64, "a count of ordinary items is whole");
-            count as u64
-        };
         Self {
             left: row.left.to_vec(),
             right: row.right.to_vec(),
             interval: row.period.map(|period| period.interval),
-            count: whole(row.count),
-            sides: row.sides.map(|sides| [sides.left, sides.right].map(whole)),
+            count: row.count,
+            sides: row.sides.map(|sides| [sides.left, sides.right]),
             transactions: row.period.map(|period| period.transactions),
-            overall_count: row.period.map(|period| whole(period.overall_count)),
+            overall_count: row.period.map(|period| period.overall_count),
         }
     }
 }
 
 /// A miner's rows, in the order in which the oracle gives its own.
 pub fn findings<'a>(rows: impl IntoIterator<Item = Row<'a>>) -> Vec<Finding> {
-    let mut findings: Vec<_> = rows.into_iter().map(Finding::from).collect();
-    findings.sort();
+    sorted(rows.into_iter().map(Finding::from).collect())
+}
+
+pub(crate) fn sorted(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by(|a, b| a.partial_cmp(b).expect("a count is a number"));
     findings
 }

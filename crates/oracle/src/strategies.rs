@@ -5,7 +5,8 @@ use std::num::NonZeroU64;
 use std::ops::{Range, RangeInclusive};
 
 use basketry_model::{
-    Clock, Dataset, Fraction, Granularity, Granule, ItemId, Lengths, MinSupport, Time, Times,
+    Attribute, Clock, Dataset, Fraction, Granularity, Granule, ItemId, Lengths, Memberships,
+    MinSupport, Series, TNorm, Time, Times, TransactionsBuilder, Weights,
 };
 use proptest::collection::vec;
 use proptest::option::weighted;
@@ -17,6 +18,9 @@ use crate::{Mode, Question};
 
 /// Times are drawn from `0..DURATION`.
 const DURATION: i64 = 24;
+
+/// The fuzzy attributes. With so few, a sum of products of quarters is exact even in an `f32`.
+const ATTRIBUTES: usize = 4;
 
 /// Settings for a property test that tries the same cases on every run and writes no files.
 pub fn config(cases: u32) -> ProptestConfig {
@@ -58,6 +62,68 @@ pub fn cases(size: Size, modes: &[Mode]) -> impl Strategy<Value = (Dataset, Ques
     })
 }
 
+/// Like [`cases`], with some of the items turned into fuzzy terms, dense or sparse.
+pub fn fuzzy_cases(
+    size: Size,
+    modes: &[Mode],
+) -> impl Strategy<Value = (Dataset, Question)> + use<> {
+    let roles = vec(weighted(0.7, (0..ATTRIBUTES, any::<bool>())), size.items);
+    let t_norm = select(&[TNorm::Product, TNorm::Min][..]);
+    (cases(size, modes), roles, vec(1..=4u8, 61), t_norm).prop_map(
+        |((data, question), roles, quarters, t_norm)| {
+            (fuzzify(&data, &roles, &quarters, t_norm), question)
+        },
+    )
+}
+
+/// Ordinary or fuzzy cases with weights, 0 among them, and time ignored.
+pub fn weighted_cases(size: Size) -> impl Strategy<Value = (Dataset, Question)> {
+    let cases = prop_oneof![cases(size, &[Mode::Always]), fuzzy_cases(size, &[Mode::Always])];
+    let weights = vec(select(&[0.0, 0.25, 0.5, 1.0, 1.0, 2.0, 6.0][..]), size.items + ATTRIBUTES);
+    (cases, weights, shares(0..=200)).prop_map(move |((data, mut question), weights, share)| {
+        let catalog = data.catalog();
+        let place = |item| catalog.attribute_of(item).map_or(item.index(), |it| size.items + it);
+        question.weights =
+            Some(Weights::new(catalog.ids().map(|item| weights[place(item)]).collect()));
+        question.support.share = share;
+        (data, question)
+    })
+}
+
+/// An item with a role becomes a term of that attribute, and is stored densely or not.
+fn fuzzify(
+    data: &Dataset,
+    roles: &[Option<(usize, bool)>],
+    quarters: &[u8],
+    t_norm: TNorm,
+) -> Dataset {
+    let (catalog, baskets) = (data.catalog(), data.transactions());
+    let mut ordinary = TransactionsBuilder::new(catalog.len());
+    for basket in baskets.iter() {
+        ordinary.push(basket.iter().copied().filter(|item| roles[item.index()].is_none()));
+    }
+    let terms = catalog.ids().map(|item| {
+        let (_, is_dense) = roles[item.index()]?;
+        let memberships = (0u32..).zip(baskets.iter()).map(|(number, basket)| {
+            let draw = quarters[(number as usize * 7 + item.index() * 13) % quarters.len()];
+            (number, if basket.contains(&item) { f32::from(draw) / 4.0 } else { 0.0 })
+        });
+        let (numbers, values) = memberships.filter(|&(_, value)| is_dense || value > 0.0).unzip();
+        Some(if is_dense { Series::dense(values) } else { Series::sparse(numbers, values) })
+    });
+    let attributes = (0..ATTRIBUTES).map(|attribute| {
+        let is_term = |item: &ItemId| roles[item.index()].is_some_and(|role| role.0 == attribute);
+        Attribute {
+            name: attribute.to_string(),
+            items: catalog.ids().filter(is_term).collect(),
+            shapes: Vec::new(),
+        }
+    });
+    Dataset::new((**catalog).clone().with_attributes(attributes.collect()), ordinary.finish())
+        .with_times(data.times().expect("random data has times").clone())
+        .with_memberships(Memberships::new(terms.collect(), t_norm))
+}
+
 /// Data sets with integer times, which a question that ignores time does not look at.
 pub fn datasets(size: Size) -> impl Strategy<Value = Dataset> {
     let rows = prop_oneof![0..=size.rows.min(12), 0..=size.rows];
@@ -89,6 +155,7 @@ fn questions(modes: &[Mode]) -> impl Strategy<Value = Question> + use<> {
     (support, lengths, excluded, select(modes.to_vec()), time).prop_map(
         |((share, count), (min, more), excluded, mode, (width, min_span, since))| Question {
             support: MinSupport { share, count },
+            weights: None,
             lengths: Lengths::new(min, more.map(|more| min.unwrap_or(1) + more)),
             excluded,
             mode,

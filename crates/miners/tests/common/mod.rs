@@ -21,6 +21,7 @@ pub(crate) fn mine_into<S: Sink + Default>(
         if question.mode == Mode::Lifespan { When::Lifespan } else { When::Periods },
     );
     let task = Task {
+        weights: question.weights.as_ref(),
         lengths: question.lengths,
         excluded: &question.excluded,
         when,
