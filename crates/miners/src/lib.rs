@@ -2,7 +2,8 @@
 //!
 //! A [`Miner`] takes a [`Task`] and pushes what it finds into a sink. [`Engine`] is the fast one.
 //! [`Apriori`], [`AprioriTid`], [`AprioriHybrid`], [`Dic`], [`Tdic`], [`TemporalApriori`] and
-//! [`FuzzyApriori`] are the published algorithms, and give the same results.
+//! [`FuzzyApriori`] are the published algorithms, and give the same results. A [`Fuzzifier`]
+//! turns numbers into the terms that they mine.
 //!
 //! ```
 //! use basketry_miners::{Engine, Miner, Task};
@@ -21,8 +22,10 @@ mod engine;
 mod periods;
 mod published;
 mod task;
+mod terms;
 mod weighing;
 
 pub use engine::Engine;
 pub use published::{Apriori, AprioriHybrid, AprioriTid, Dic, FuzzyApriori, Tdic, TemporalApriori};
 pub use task::{Effort, Miner, Stopped, Task, Temporal, When};
+pub use terms::{Fuzzifier, NameClash, Partition};

@@ -1,5 +1,6 @@
 //! What a miner is given: transactions, the names of their items, and perhaps their times.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::{Catalog, Memberships, Numeric, Precision, Times, Transactions, TransactionsBuilder};
@@ -83,6 +84,16 @@ impl Dataset {
         &self.numbers
     }
 
+    /// Takes the numeric attributes out.
+    pub fn take_numbers(&mut self) -> Vec<Numeric> {
+        std::mem::take(&mut self.numbers)
+    }
+
+    /// The transactions and their times, for another data set to be made from.
+    pub fn into_transactions(self) -> (Transactions, Option<Times>) {
+        (self.transactions, self.times)
+    }
+
     /// The fuzzy terms, if there are any.
     pub fn memberships(&self) -> Option<&Memberships> {
         self.memberships.as_ref()
@@ -106,6 +117,18 @@ impl Dataset {
     /// The transactions' times, ascending.
     pub fn times(&self) -> Option<&Times> {
         self.times.as_ref()
+    }
+}
+
+impl<'a> From<&'a Dataset> for Cow<'a, Dataset> {
+    fn from(data: &'a Dataset) -> Self {
+        Self::Borrowed(data)
+    }
+}
+
+impl From<Dataset> for Cow<'_, Dataset> {
+    fn from(data: Dataset) -> Self {
+        Self::Owned(data)
     }
 }
 

@@ -76,11 +76,13 @@ pub struct Trapezoid {
 
 impl Trapezoid {
     /// How far `value` belongs to the term, from 0 to 1.
-    #[inline]
+    #[inline(always)]
     pub fn membership(self, value: f64) -> f64 {
         let [a, b, c, d] = self.corners;
-        let rising = if value >= b { 1.0 } else { (value - a) / (b - a) };
-        let falling = if value <= c { 1.0 } else { (d - value) / (d - c) };
+        // A loop over values then divides only once.
+        let (rise, fall) = ((b - a).recip(), (d - c).recip());
+        let rising = if value >= b { 1.0 } else { (value - a) * rise };
+        let falling = if value <= c { 1.0 } else { (d - value) * fall };
         rising.min(falling).max(0.0)
     }
 }

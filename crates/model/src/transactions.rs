@@ -73,6 +73,12 @@ impl Transactions {
             .map(|ends| &self.items[ends[0]..ends[1]])
     }
 
+    /// The same transactions in another catalog, where item `i` has become `new_ids[i]`.
+    pub fn renamed(mut self, new_ids: &[ItemId], distinct_items: usize) -> Self {
+        self.items.iter_mut().for_each(|item| *item = new_ids[item.index()]);
+        Self::from_parts(self.bounds, self.items, distinct_items)
+    }
+
     /// The transactions with these numbers, in this order.
     pub fn select(&self, numbers: impl IntoIterator<Item = usize>) -> Self {
         let (mut bounds, mut items) = (vec![0], Vec::with_capacity(self.items.len()));
