@@ -84,6 +84,10 @@ pub enum Field {
     Left,
     /// The items of [`Row::right`].
     Right,
+    /// The items of [`Row::right`], as the mediator of an indirect association.
+    Mediator,
+    /// The two numbers of [`Row::dependences`].
+    Dependences,
     /// Where the period begins.
     Start,
     /// Where the period ends.

@@ -2,7 +2,8 @@
 
 use crate::{Flow, Interval, ItemId, Sink};
 
-/// One result: an itemset or a rule, over all the data or within a period.
+/// One result: an itemset or a rule, over all the data or within a period; or an
+/// [indirect association](Self::indirect).
 ///
 /// Counts are floats so that fuzzy counts fit; those of ordinary items are whole and exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +25,30 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn itemset(items: &'a [ItemId], count: f64, period: Option<Period>) -> Self {
         Self { left: items, right: &[], count, sides: None, period }
+    }
+
+    /// The row of an indirect association. The pair is on the left and the mediator on the right;
+    /// the count is the pair's alone, and the two dependences take the place of the sides' counts.
+    #[inline]
+    pub fn indirect(
+        pair: &'a [ItemId; 2],
+        mediator: &'a [ItemId],
+        count: f64,
+        [left, right]: [f64; 2],
+    ) -> Self {
+        Self {
+            left: pair,
+            right: mediator,
+            count,
+            sides: Some(SideCounts { left, right }),
+            period: None,
+        }
+    }
+
+    /// For an indirect association, how far each item of the pair depends on the mediator.
+    #[inline]
+    pub fn dependences(&self) -> [f64; 2] {
+        self.sides.map_or([f64::NAN; 2], |sides| [sides.left, sides.right])
     }
 }
 

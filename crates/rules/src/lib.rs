@@ -1,4 +1,4 @@
-//! Association rules from itemsets, and the [`measures`] that describe both.
+//! Association rules and indirect associations from itemsets, and the [`measures`] of all three.
 //!
 //! ```
 //! use basketry_model::{Dataset, Fraction, Row, Rows, Sink};
@@ -21,10 +21,12 @@
 
 mod counts;
 mod generate;
+mod indirect;
 pub mod measures;
 mod split;
 mod workers;
 
 pub use counts::{Counts, Index, Recount};
 pub use generate::RuleTask;
+pub use indirect::IndirectTask;
 pub use split::Procedure;

@@ -59,6 +59,22 @@ pub static WEIGHTED_CONFIDENCE: Measure = Measure {
     },
 };
 
+/// The share of the transactions that hold both items of an indirect association's pair.
+pub static PAIR_SUPPORT: Measure = Measure { name: "pair_support", ..SUPPORT };
+
+/// The pair's support times the sum of its two weights.
+pub static WEIGHTED_PAIR_SUPPORT: Measure = Measure {
+    value: |row, schema| row.count * weight(row.left, schema) / schema.total(row),
+    ..WEIGHTED_SUPPORT
+};
+
+/// The lesser of the two items' dependences on their mediator.
+pub static DEPENDENCE: Measure = Measure {
+    name: "dependence",
+    kind: Score,
+    value: |row, _| row.dependences().into_iter().fold(f64::NAN, f64::min),
+};
+
 /// The number of transactions in the period.
 pub static TRANSACTIONS: Measure =
     Measure { name: "transactions", kind: Count, value: |row, schema| schema.total(row) };

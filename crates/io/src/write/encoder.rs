@@ -25,7 +25,7 @@ impl Encoder {
             Format::Fimi if schema.columns.iter().all(|column| plain(column.field)) => {
                 Ok(Self::Fimi(FimiWords::new(&schema.catalog, schema.transactions)))
             }
-            Format::Fimi => refuse("the fimi format has no place for rules or periods"),
+            Format::Fimi => refuse("the fimi format has no place for rules, periods or mediators"),
             Format::Table | Format::Count => refuse("only csv, jsonl and fimi can be streamed"),
         }
     }
@@ -104,7 +104,8 @@ impl Records {
             text.push::<32>(self.joints.get(place));
             match (column.field, period) {
                 (Field::Left, _) => self.push_itemset(row.left, text),
-                (Field::Right, _) => self.push_itemset(row.right, text),
+                (Field::Right | Field::Mediator, _) => self.push_itemset(row.right, text),
+                (Field::Dependences, _) => self.push_two(row.dependences(), text),
                 (Field::Measure(measure), _) => {
                     self.push_number((measure.value)(row, &self.schema), measure.kind, text);
                 }
@@ -147,6 +148,18 @@ impl Records {
             text.push::<48>(self.names.get(item.index()));
         }
         text.push_bytes(close);
+    }
+
+    fn push_two(&self, [first, second]: [f64; 2], text: &mut Text) {
+        let [open, comma, close] = match self.syntax {
+            Syntax::Json => ["[", ",", "]"],
+            Syntax::Csv => ["\"[", ", ", "]\""],
+        };
+        for (lead, value) in [(open, first), (comma, second)] {
+            text.push_bytes(lead.as_bytes());
+            self.push_number(value, MeasureKind::Score, text);
+        }
+        text.push_bytes(close.as_bytes());
     }
 
     fn push_number(&self, value: f64, kind: MeasureKind, text: &mut Text) {

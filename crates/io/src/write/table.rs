@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use basketry_model::{Axis, Column, Field, ItemId, Period, Results, Row, Schema};
+use basketry_model::{Axis, Column, Field, ItemId, MeasureKind, Period, Results, Row, Schema};
 use textwrap::core::display_width;
 
 use super::cells;
@@ -17,7 +17,7 @@ const TIGHT: usize = 16;
 
 /// The order in which numbers give way on a narrow terminal, each with the width of item list that
 /// it is given up for. `None` stands for measures that are not listed, which the user asked for.
-const GIVE_WAY: [(Option<&str>, usize); 9] = [
+const GIVE_WAY: [(Option<&str>, usize); 10] = [
     (Some("transactions"), ROOMY),
     (Some("interest"), ROOMY),
     (Some("overall_support"), ROOMY),
@@ -27,6 +27,7 @@ const GIVE_WAY: [(Option<&str>, usize); 9] = [
     (None, TIGHT),
     (Some("lift"), TIGHT),
     (Some("confidence"), TIGHT),
+    (Some("dependence"), TIGHT),
 ];
 
 /// Writes the first `rows_shown` rows as a table, and how many more there are.
@@ -90,9 +91,14 @@ impl TableColumn {
         };
         let cells = match column.field {
             Field::Left => rows.iter().map(|row| names(row.left)).collect(),
-            Field::Right => rows.iter().map(|row| names(row.right)).collect(),
+            Field::Right | Field::Mediator => rows.iter().map(|row| names(row.right)).collect(),
             Field::Start => dates(|axis, period| axis.start_of(period.interval.start)),
             Field::End => dates(|axis, period| axis.end_of(period.interval.end)),
+            Field::Dependences => {
+                let values: Vec<_> = rows.iter().flat_map(Row::dependences).collect();
+                let numbers = cells::numbers(&values, MeasureKind::Score);
+                numbers.chunks(2).map(|both| vec![both.join(", ")]).collect()
+            }
             Field::Measure(measure) => {
                 let values: Vec<_> = rows.iter().map(|row| (measure.value)(row, schema)).collect();
                 cells::numbers(&values, measure.kind).into_iter().map(|cell| vec![cell]).collect()
@@ -106,11 +112,11 @@ impl TableColumn {
     }
 
     fn is_list(&self) -> bool {
-        matches!(self.field, Field::Left | Field::Right)
+        matches!(self.field, Field::Left | Field::Right | Field::Mediator)
     }
 
     fn is_number(&self) -> bool {
-        matches!(self.field, Field::Measure(_))
+        matches!(self.field, Field::Measure(_) | Field::Dependences)
     }
 
     /// A cell, broken between names, and within a name only if it is wider than the column.
