@@ -127,7 +127,7 @@ fn overall_count(row: &Row<'_>) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use basketry_model::{Interval, Period};
+    use basketry_model::{Interval, Period, Weights};
 
     use super::*;
 
@@ -153,6 +153,26 @@ mod tests {
         let measures = OF_ITEMSETS.iter().chain(&OF_RULES).chain(&OF_PERIODS[..2]);
         let values: Vec<_> = measures.map(|measure| value(measure, [3.0; 4])).collect();
         assert_eq!(values, [3.0, 0.75, 1.0, 4.0 / 3.0, 0.25, 4.0, 3.0 / 16.0]);
+    }
+
+    #[test]
+    fn weighted_measures_multiply_by_the_sum_of_the_weights() {
+        let [a, b, c] = [0, 1, 2].map(|item| [ItemId::new(item)]);
+        let weights = Some(Weights::new(vec![0.0, 0.5, 2.0]));
+        let schema = Schema {
+            catalog: Default::default(),
+            transactions: 16,
+            axis: None,
+            weights,
+            columns: vec![],
+        };
+        let values = |left: &[ItemId], right: &[ItemId]| {
+            let sides = Some(SideCounts { left: 8.0, right: 4.0 });
+            let rule = Row { right, sides, ..Row::itemset(left, 4.0, None) };
+            [&WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE].map(|it| (it.value)(&rule, &schema))
+        };
+        assert_eq!(values(&b, &c), [0.625, 2.5]);
+        assert_eq!(values(&a, &c), [0.5, f64::INFINITY]);
     }
 
     #[test]

@@ -1,36 +1,19 @@
 //! Rule generation against the oracle, by each procedure and with each source of counts.
 
-use basketry_model::{
-    Dataset, Flow, Fraction, ItemId, Lengths, MinSupport, Period, Progress, Row, Rows, Sink,
-};
-use basketry_oracle::strategies::{Size, cases, config, shares};
+use basketry_model::{Dataset, Fraction, ItemId, Lengths, MinSupport, Progress, Row, Rows, Sink};
+use basketry_oracle::strategies::{Size, cases, config, fuzzy_cases, shares, weighted_cases};
 use basketry_oracle::{Finding, Mode, Question, findings, itemsets, rules};
 use basketry_rules::{Counts, Index, Procedure, Recount, RuleTask};
-use proptest::proptest;
+use proptest::{prop_oneof, proptest};
 
-fn rows(itemsets: &[Finding]) -> Rows {
-    let mut rows = Rows::default();
-    for found in itemsets {
-        let period = found.interval.map(|interval| Period {
-            interval,
-            transactions: found.transactions.unwrap(),
-            overall_count: found.overall_count.unwrap() as f64,
-        });
-        assert!(rows.push(&Row::itemset(&found.left, found.count as f64, period)).is_continue());
-    }
-    rows
-}
+mod common;
+use common::{Refusal, rows};
 
 /// The rules that both procedures give.
-fn generated(
-    itemsets: &Rows,
-    counts: &impl Counts,
-    min_length: usize,
-    min_confidence: Fraction,
-) -> Vec<Finding> {
+fn generated(task: RuleTask<'_>, counts: &impl Counts) -> Vec<Finding> {
     let [simple, fast] = [Procedure::Simple, Procedure::Fast].map(|procedure| {
         let mut rules = Rows::default();
-        let task = RuleTask { min_length, procedure, ..RuleTask::new(itemsets, min_confidence) };
+        let task = RuleTask { procedure, ..task };
         assert!(task.generate(counts, &mut rules).is_continue());
         findings(rules.iter())
     });
@@ -38,28 +21,46 @@ fn generated(
     fast
 }
 
+const MODES: &[Mode] = &[Mode::Always, Mode::Lifespan, Mode::Periods];
+
 proptest! {
-    #![proptest_config(config(200))]
+    #![proptest_config(config(600))]
 
     #[test]
     fn an_index_gives_the_oracles_rules(
-        (data, question) in cases(Size::SMALL, &[Mode::Always]),
+        (data, question) in prop_oneof![
+            cases(Size::SMALL, &[Mode::Always]),
+            fuzzy_cases(Size::SMALL, &[Mode::Always]),
+        ],
         confidence in shares(0..=100),
     ) {
         let lengths = Lengths::new(None, Some(question.lengths.max()));
         let itemsets = rows(&itemsets(&data, &Question { lengths, ..question.clone() }));
-        let found = generated(&itemsets, &Index::new(&itemsets), question.lengths.min(), confidence);
-        assert_eq!(found, rules(&data, &question, confidence));
+        let task = RuleTask {
+            min_length: question.lengths.min(),
+            precision: data.precision(),
+            ..RuleTask::new(&itemsets, confidence)
+        };
+        assert_eq!(generated(task, &Index::new(&itemsets)), rules(&data, &question, confidence));
     }
 
     #[test]
     fn a_recount_gives_the_oracles_rules(
-        (data, question) in cases(Size::SMALL, &[Mode::Always, Mode::Lifespan, Mode::Periods]),
-        confidence in shares(0..=100),
+        (data, question) in prop_oneof![
+            cases(Size::SMALL, MODES),
+            fuzzy_cases(Size::SMALL, MODES),
+            weighted_cases(Size::SMALL),
+        ],
+        confidence in prop_oneof![3 => shares(0..=100), 1 => shares(100..=400)],
     ) {
         let (itemsets, timeline) = (rows(&itemsets(&data, &question)), question.timeline(&data));
         let counts = Recount::new(&data, timeline.as_ref(), &itemsets);
-        assert_eq!(generated(&itemsets, &counts, 2, confidence), rules(&data, &question, confidence));
+        let task = RuleTask {
+            precision: data.precision(),
+            weights: question.weights.as_ref(),
+            ..RuleTask::new(&itemsets, confidence)
+        };
+        assert_eq!(generated(task, &counts), rules(&data, &question, confidence));
     }
 }
 
@@ -73,7 +74,7 @@ fn an_itemset_may_be_longer_than_a_machine_word() {
     assert!(itemsets.push(&Row::itemset(&all, 1.0, None)).is_continue());
 
     let counts = Recount::new(&data, None, &itemsets);
-    let certain = generated(&itemsets, &counts, 2, Fraction::ONE);
+    let certain = generated(RuleTask::new(&itemsets, Fraction::ONE), &counts);
     let consequents: Vec<_> = certain.iter().map(|rule| &rule.right[..]).collect();
     let [y, z] = [68, 69].map(ItemId::new);
     assert_eq!(consequents, [&[y, z][..], &[z], &[y]]);
@@ -111,21 +112,6 @@ fn the_fast_procedure_joins_and_does_not_prune() {
     let (consequents, tested) =
         certain_consequents(&["ABCDE", "CDE", "ABCE", "ABCD"], Procedure::Fast);
     assert_eq!((consequents.join(" "), tested), ("A AC B BC C".to_owned(), 5 + 3 + 1));
-}
-
-/// Stops the run at its first rule.
-struct Refusal;
-
-impl Sink for Refusal {
-    fn fork(&self) -> Self {
-        Self
-    }
-
-    fn push(&mut self, _: &Row<'_>) -> Flow {
-        Flow::Break(())
-    }
-
-    fn merge(&mut self, _: Self) {}
 }
 
 #[test]

@@ -114,6 +114,23 @@ fn awkward_names_are_escaped_in_each_format() {
 }
 
 #[test]
+fn an_indirect_association_has_two_dependences() {
+    let mut schema = itemset_schema(&["chips", "cola", "fanta"]);
+    let fields =
+        [("pair", Field::Left), ("mediator", Field::Mediator), ("dependence", Field::Dependences)];
+    schema.columns = fields.map(|(name, field)| Column { name, field }).into();
+    let [chips, cola, fanta] = [0, 1, 2].map(ItemId::new);
+    let results = results(schema, [Row::indirect(&[cola, fanta], &[chips], 0.0, [0.5, 0.25])]);
+    let last_line = |format| text(&results, format).lines().last().unwrap().to_owned();
+    assert_eq!(last_line(Format::Csv), r#""{cola, fanta}",{chips},"[0.5, 0.25]""#);
+    assert_eq!(
+        last_line(Format::Jsonl),
+        r#"{"pair":["cola","fanta"],"mediator":["chips"],"dependence":[0.5,0.25]}"#
+    );
+    assert_eq!(last_line(Format::Table), "cola, fanta  chips     0.50, 0.25");
+}
+
+#[test]
 fn rules_have_their_dates_and_exact_numbers() {
     let csv = r#"antecedent,consequent,count,support,lift,start,end
 "{Advent calendar, Mulled wine spices}",{Paper star},30,0.75,3.3333333333333335,1970-01-01,1970-03-12
