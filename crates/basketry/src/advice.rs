@@ -4,14 +4,14 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use basketry_model::{Fraction, ItemId, MinSupport, Progress, Row, Schema};
-use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT};
+use basketry_model::{Dataset, Fraction, ItemId, MinSupport, Progress, Row, Schema};
+use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT};
 
 use crate::Kind;
 use crate::ladder::{self, lowest};
 use crate::search::{Halt, Search};
 use crate::sort::Order;
-use crate::summary::{counted, grouped, percent};
+use crate::summary::{self, counted, grouped, percent, tenths, three_digits};
 
 /// A suggestion gives at most this many results, which also keeps its trials short.
 const MOST_SUGGESTED: u64 = 500_000;
@@ -78,12 +78,19 @@ fn advise(
 }
 
 fn cause(search: Search<'_>) -> String {
-    let lengths = search.scope.data.transactions().iter().map(<[ItemId]>::len);
+    let lengths = lengths(&search.scope.data);
+    let lengths = lengths.iter().copied();
     let longest = lengths.clone().max().unwrap_or(0);
     let long = lengths.filter(|&length| length >= (longest / 5).max(LONG_TRANSACTION));
     let Some(shortest) = long.clone().min() else {
         let support = search.thresholds.support;
         let least = match search.scope.dating {
+            None if search.scope.weights.is_some() => {
+                return format!(
+                    "Each further item adds its weight, so a long itemset can pass with a count of {}.",
+                    grouped(support.count),
+                );
+            }
             Some(_) => support.count,
             None => support.least_count(search.total()),
         };
@@ -107,6 +114,20 @@ fn cause(search: Search<'_>) -> String {
     )
 }
 
+/// The most items that an itemset can have of each transaction: one term of each attribute.
+fn lengths(data: &Dataset) -> Vec<usize> {
+    let mut lengths: Vec<_> = data.transactions().iter().map(<[ItemId]>::len).collect();
+    let mut last_attribute = vec![usize::MAX; lengths.len()];
+    for (place, attribute) in data.catalog().attributes().iter().enumerate() {
+        let terms = attribute.items.iter().filter_map(|&item| data.memberships()?.of(item));
+        for (row, _) in terms.flat_map(|term| term.iter()).filter(|&(_, grade)| grade > 0.0) {
+            let last = std::mem::replace(&mut last_attribute[row as usize], place);
+            lengths[row as usize] += usize::from(last != place);
+        }
+    }
+    lengths
+}
+
 /// A setting, and the number of results that it gives.
 type Remedy = Option<(String, u64)>;
 
@@ -125,17 +146,17 @@ fn shorter(search: Search<'_>) -> Remedy {
 
 fn higher_support(search: Search<'_>) -> Remedy {
     let given = search.thresholds.support.share;
-    let mut rungs = ladder::supports(search.total());
+    let mut rungs = search.supports();
     rungs.retain(|&share| share > given && given > Fraction::ZERO);
     let trial = |share| search.with(|it| it.support.share = share).trial(MOST_SUGGESTED).ok();
     let (rung, results) = lowest(&rungs, trial).filter(|&(_, results)| results > 0)?;
-    Some((format!("--min-support {}", rungs[rung].percent()), results))
+    Some((format!("--min-support {}", summary::share(search, rungs[rung])), results))
 }
 
 fn higher_count(search: Search<'_>) -> Remedy {
     let MinSupport { share, count: given } = search.thresholds.support;
-    // Without time a support is a count by another name, and one of the two is advice enough.
-    if search.scope.dating.is_none() && share > Fraction::ZERO {
+    // A plain support is a count by another name, and one of the two is advice enough.
+    if search.scope.dating.is_none() && search.scope.weights.is_none() && share > Fraction::ZERO {
         return None;
     }
     let mut rungs = ladder::counts(search.total());
@@ -159,23 +180,32 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
         };
         // The shortest results have the greatest counts, and are the cheapest to find.
         let short = search.up_to_length(given.lengths.min());
+        let is_weighted = search.scope.weights.is_some();
+        let (likeliest, support, confidence) = match is_weighted {
+            true => (search, &WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE),
+            false => (short, &SUPPORT, &CONFIDENCE),
+        };
         let by_count = |search: Search<'_>| {
             let rungs = ladder::counts(search.total());
             let eased = rungs.into_iter().map(|count| search.with(|it| it.support.count = count));
             best(strictest(eased)?, &COUNT)
         };
         let by_support = || {
-            let rungs = ladder::supports(search.total());
-            let eased = rungs.into_iter().map(|share| short.with(|it| it.support.share = share));
-            best(strictest(eased)?, &SUPPORT)
+            let rungs = search.supports().into_iter();
+            let eased = rungs.map(|share| likeliest.with(|it| it.support.share = share));
+            best(strictest(eased)?, support)
         };
         let unshared = short.with(|it| it.support.share = Fraction::ZERO);
         let loosest = unshared.with(|it| (it.confidence, it.span) = (Fraction::ZERO, 1));
 
         (is_rule
-            .then(|| best(search.with(|it| it.confidence = Fraction::ZERO), &CONFIDENCE))
+            .then(|| best(search.with(|it| it.confidence = Fraction::ZERO), confidence))
             .flatten())
-        .or_else(|| is_dated.then(|| by_support().or_else(|| by_count(short))).flatten())
+        .or_else(|| {
+            (is_dated || is_weighted)
+                .then(|| by_support().or_else(|| by_count(likeliest)))
+                .flatten()
+        })
         .or_else(|| by_count(unshared))
         .or_else(|| (is_rule || is_dated).then(|| by_count(loosest)).flatten())
     })
@@ -201,7 +231,16 @@ fn describe(row: &Row<'_>, schema: &Schema) -> String {
         text += &format!(" => {}, confidence {confidence}", names(row.right));
     }
     let support = percent((SUPPORT.value)(row, schema));
-    text += &format!(", support {support}, count {}", grouped(row.count as u64));
+    text += &format!(", support {support}, count {}", tenths(row.count));
+    if schema.weights.is_some() {
+        text +=
+            &format!(", weighted support {}", three_digits((WEIGHTED_SUPPORT.value)(row, schema)));
+        match row.sides.map(|_| (WEIGHTED_CONFIDENCE.value)(row, schema)) {
+            Some(f64::INFINITY) => text += ", weighted confidence inf",
+            Some(value) => text += &format!(", weighted confidence {}", three_digits(value)),
+            None => {}
+        }
+    }
     if let Some((period, axis)) = row.period.zip(schema.axis) {
         let (start, end) = (axis.start_of(period.interval.start), axis.end_of(period.interval.end));
         text += &format!(", span {} ({start} to {end})", grouped(period.interval.span()));

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use basketry_miners::{
-    Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Engine, Miner, Stopped, Task, Tdic,
-    TemporalApriori, When,
+    Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Engine, FuzzyApriori, Miner, Stopped, Task,
+    Tdic, TemporalApriori, When,
 };
-use basketry_model::{Counter, Lengths, Sink};
+use basketry_model::{Counter, Dataset, Lengths, Sink};
 
 use crate::error::refuse;
 use crate::limits::Limited;
@@ -20,7 +20,8 @@ pub enum Algorithm {
     /// The default engine, which is the fastest.
     #[default]
     Auto,
-    /// Level by level, with one pass for each. With `when` it is temporal Apriori.
+    /// Level by level, with one pass for each. With `when` it is temporal Apriori, and with
+    /// terms or weights it is fuzzy Apriori.
     Apriori,
     /// Apriori on lists of the candidates in each transaction. It ignores time.
     AprioriTid,
@@ -104,6 +105,9 @@ impl Method {
                 ),
             }
         }
+        if options.weights.is_some() {
+            check_numbers(algorithm, "--weights")?;
+        }
         match options.block_size {
             Some(_) if !algorithm.reads_blocks() => {
                 refuse!("--block-size needs --algorithm dic or --algorithm tdic")
@@ -113,9 +117,23 @@ impl Method {
         }
     }
 
+    /// Checks that it can mine `data`.
+    pub(crate) fn check_data(self, data: &Dataset) -> Result<(), Error> {
+        data.memberships().map_or(Ok(()), |_| check_numbers(self.algorithm, "fuzzy terms"))
+    }
+
     pub(crate) fn is_published(self) -> bool {
         self.algorithm != Algorithm::Auto
     }
+}
+
+fn check_numbers(algorithm: Algorithm, numbers: &str) -> Result<(), Error> {
+    let mines_numbers = |it| matches!(it, Algorithm::Auto | Algorithm::Apriori);
+    if !mines_numbers(algorithm) {
+        let others = names(mines_numbers);
+        refuse!("--algorithm {algorithm} counts plain items: with {numbers}, use one of {others}");
+    }
+    Ok(())
 }
 
 impl Miner for Method {
@@ -124,8 +142,10 @@ impl Miner for Method {
         if self.is_published() {
             check_room_for_itemsets(task)?;
         }
+        let has_numbers = task.data.memberships().is_some() || task.weights.is_some();
         match (self.algorithm, task.when) {
             (Algorithm::Auto, _) => Engine::default().mine(task, sink),
+            (Algorithm::Apriori, _) if has_numbers => FuzzyApriori.mine(task, sink),
             (Algorithm::Apriori, When::Always) => Apriori::default().mine(task, sink),
             (Algorithm::Apriori, _) => TemporalApriori.mine(task, sink),
             (Algorithm::AprioriTid, _) => AprioriTid.mine(task, sink),

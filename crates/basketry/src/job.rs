@@ -118,6 +118,7 @@ impl<'a> Job<'a> {
             closest: (results == BigUint::ZERO)
                 .then(|| advice::closest(search, &self.schema))
                 .flatten(),
+            terms: self.scope.terms.clone(),
             results,
             algorithm: self.method.algorithm,
             effort: self.method.is_published().then_some(effort),

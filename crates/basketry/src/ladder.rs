@@ -24,12 +24,14 @@ pub(crate) fn useful_support(search: Search<'_>) -> Fraction {
     let _span = tracing::info_span!("choose support").entered();
     // What two or three baskets share is chance, unless there are hardly more than that.
     let fewest = (search.total() / 10).clamp(2, 5).max(search.thresholds.support.count);
-    let mut rungs = supports(search.total());
-    rungs.retain(|&share| share == Fraction::ONE || share.least_count(search.total()) >= fewest);
+    let mut rungs = search.supports();
+    if search.scope.weights.is_none() {
+        rungs.retain(|&it| it == Fraction::ONE || it.least_count(search.total()) >= fewest);
+    }
     let trial = |share, cap| search.with(|it| it.support.share = share).trial(cap).ok();
 
     let Some((rung, results)) = lowest(&rungs, |share| trial(share, USEFUL_MOST)) else {
-        return Fraction::ONE;
+        return rungs[rungs.len() - 1];
     };
     // The next rung down has too many. It is the nearer if it is over by a smaller factor.
     let nearer = USEFUL_MOST * USEFUL_LEAST / results.max(1);
@@ -47,6 +49,22 @@ impl Search<'_> {
         Self { limit: self.limit.min(cap), itemset_limit, ..self.on_default_engine() }
     }
 
+    /// Round supports, ascending, over all the range that this search's itemsets can have.
+    pub(crate) fn supports(self) -> Vec<Fraction> {
+        let Some(weights) = &self.scope.weights else { return supports(self.total()) };
+        let each = self.scope.data.catalog().ids().map(|item| weights.of(&[item]));
+        let lightest = each.clone().filter(|&weight| weight > 0.0).reduce(f64::min).unwrap_or(1.0);
+        let (least, greatest) = (lightest / self.total() as f64, each.sum::<f64>().max(lightest));
+        // The bounds are those of a `Fraction`.
+        let decade = |support: f64| support.log10().floor().clamp(-24.0, 16.0) as i32 - 1;
+        let rung = |tenths: u64, power: i32| match u32::try_from(power) {
+            Ok(power) => Fraction::decimal(tenths * 10u64.pow(power), 0),
+            Err(_) => Fraction::decimal(tenths, power.unsigned_abs()),
+        };
+        let powers = decade(least.min(greatest))..=decade(greatest);
+        powers.flat_map(|power| DECADE.map(|tenths| rung(tenths, power))).collect()
+    }
+
     /// The number of results, unless it passes `cap` or the search's own limits.
     pub(crate) fn trial(self, cap: u64) -> Result<u64, Halt> {
         self.capped(cap).source()?.count()
@@ -54,7 +72,7 @@ impl Search<'_> {
 }
 
 /// Round supports, ascending, from about one transaction in `total` up to all of them.
-pub(crate) fn supports(total: u64) -> Vec<Fraction> {
+fn supports(total: u64) -> Vec<Fraction> {
     let decades = (3..=total.max(1).ilog10() + 2).rev();
     let small = decades.flat_map(|places| DECADE.map(|tenths| Fraction::decimal(tenths, places)));
     small.chain(PERCENTAGES.map(|percent| Fraction::decimal(percent, 2))).collect()

@@ -30,6 +30,7 @@ mod job;
 mod ladder;
 mod limits;
 mod names;
+mod numbers;
 mod options;
 mod query;
 mod search;

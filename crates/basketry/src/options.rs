@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use basketry_model::{Fraction, Granularity, Moment};
+use basketry_miners::Partition;
+use basketry_model::{Fraction, Granularity, Moment, NamedTerm, TNorm};
 
 use crate::error::refuse;
 use crate::{Algorithm, Error};
@@ -41,7 +42,7 @@ pub struct Options {
     /// The least share of the transactions, or of those in the interval. With neither this nor a
     /// count (with `when`: without this), one is chosen that gives a useful number of results.
     pub min_support: Option<Fraction>,
-    /// The least number of transactions: 1, or 30 with `when`.
+    /// The least number of transactions: 1, or 30 with `when`, or 5 with `weights`.
     pub min_count: Option<u64>,
     /// The least confidence of a rule: 0.2.
     pub min_confidence: Option<Fraction>,
@@ -49,7 +50,7 @@ pub struct Options {
     pub min_length: Option<usize>,
     /// The most items, counted in the same way.
     pub max_length: Option<usize>,
-    /// Names or codes of items to take out of the transactions.
+    /// Names or codes of items, or names of attributes, to take out of the transactions.
     pub exclude: Vec<String>,
     /// How results are tied to time, which is otherwise ignored.
     pub when: Option<TimeModel>,
@@ -59,6 +60,19 @@ pub struct Options {
     pub min_span: Option<u32>,
     /// Drops the rows whose interval ends before this time's granule.
     pub active_since: Option<Moment>,
+    /// The number of terms that a numeric attribute becomes: 3.
+    pub terms: Option<usize>,
+    /// Where those terms peak: at quantiles.
+    pub partition: Option<Partition>,
+    /// The user's own terms, which replace those for the attributes that they name.
+    pub memberships: Vec<NamedTerm>,
+    /// Keeps only the term of each attribute that has the greatest count.
+    pub dominant_term: bool,
+    /// How memberships combine: by their product.
+    pub t_norm: Option<TNorm>,
+    /// The weights of attributes and ordinary items, by name; the others weigh 1. With these,
+    /// `min_support` and `min_confidence` apply to the weighted measures, and may exceed 1.
+    pub weights: Option<Vec<(String, f64)>>,
     /// A measure to sort by, greatest first; `MEASURE:asc` for least first; or `none`. The default
     /// is `count` for itemsets, `lift` for rules, and `surprise` with `when`.
     pub sort: Option<String>,

@@ -1,22 +1,28 @@
 //! The checks on settings, and their defaults.
 
+use std::borrow::Cow;
 use std::num::NonZeroU64;
 
 use basketry_model::{
     AxisError, Clock, Column, Dataset, Field, Fraction, Granularity, Granule, Lengths, Measure,
     MinSupport, Moment, Progress, Schema, Timeline,
 };
-use basketry_rules::measures::{self, OF_ITEMSETS, OF_PERIODS, OF_RULES};
+use basketry_rules::measures::{
+    self, OF_ITEMSETS, OF_PERIODS, OF_RULES, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT,
+};
 
 use crate::algorithm::Method;
 use crate::error::refuse;
+use crate::names::Names;
 use crate::search::{Dating, Scope, Thresholds};
 use crate::sort::Order;
-use crate::{Error, Job, Kind, Options, TimeModel, names};
+use crate::{Error, Job, Kind, Options, TimeModel, numbers};
 
 const DEFAULT_CONFIDENCE: Fraction = Fraction::decimal(2, 1);
 /// Without a floor, one sale in a quiet week would be frequent.
 const DEFAULT_TEMPORAL_COUNT: u64 = 30;
+/// Without a floor, every large subset of one long basket would pass.
+const DEFAULT_WEIGHTED_COUNT: u64 = 5;
 const DEFAULT_SPAN_IN_DAYS: u32 = 7;
 
 /// Settings that make sense together, as far as that can be told without the data.
@@ -34,27 +40,41 @@ impl Query {
         check_shares(kind, &options)?;
         check_lengths(kind, &options)?;
         check_time(&options)?;
+        numbers::check(&options)?;
         let method = Method::new(&options)?;
         let mut query = Self { kind, options, method, order: None };
         query.order = query.resolve_order()?;
         Ok(query)
     }
 
-    /// Binds the query to `data`, and chooses a support if it has none. The job reports to
-    /// `progress`, and stops when that is cancelled.
-    pub fn prepare<'a>(&self, data: &'a Dataset, progress: &'a Progress) -> Result<Job<'a>, Error> {
+    /// Binds the query to `data`, turns its numbers into terms, and chooses a support if it has
+    /// none. The job reports to `progress`, and stops when that is cancelled.
+    ///
+    /// The data may be lent or given. Terms of data that is given reuse its numbers' memory.
+    pub fn prepare<'a>(
+        &self,
+        data: impl Into<Cow<'a, Dataset>>,
+        progress: &'a Progress,
+    ) -> Result<Job<'a>, Error> {
         let options = &self.options;
-        let excluded =
-            options.exclude.iter().map(|name| names::item(data.catalog(), "--exclude", name));
+        let (data, terms) = numbers::with_terms(data.into(), options)?;
+        self.method.check_data(&data)?;
+        let weights = options.weights.as_ref().map(|given| numbers::weights(data.catalog(), given));
         let scope = Scope {
             kind: self.kind,
+            excluded: Names::new(data.catalog()).items("--exclude", &options.exclude)?,
+            dating: options.when.map(|model| self.dating(model, &data)).transpose()?,
+            weights: weights.transpose()?,
+            terms,
             data,
-            excluded: excluded.collect::<Result<_, _>>()?,
-            dating: options.when.map(|model| self.dating(model, data)).transpose()?,
         };
         let axis = scope.dating.as_ref().map(|dating| *dating.timeline.axis());
         let by_day = axis.is_some_and(|axis| axis.granularity() == Granularity::Day);
-        let default_count = if self.is_temporal() { DEFAULT_TEMPORAL_COUNT } else { 1 };
+        let default_count = match scope.weights {
+            Some(_) => DEFAULT_WEIGHTED_COUNT,
+            None if self.is_temporal() => DEFAULT_TEMPORAL_COUNT,
+            None => 1,
+        };
         let thresholds = Thresholds {
             support: MinSupport {
                 share: options.min_support.unwrap_or(Fraction::ZERO),
@@ -68,10 +88,10 @@ impl Query {
             span: options.min_span.unwrap_or(if by_day { DEFAULT_SPAN_IN_DAYS } else { 1 }),
         };
         let schema = Schema {
-            catalog: data.catalog().clone(),
-            transactions: data.transactions().len() as u64,
+            catalog: scope.data.catalog().clone(),
+            transactions: scope.data.transactions().len() as u64,
             axis,
-            weights: None,
+            weights: scope.weights.clone(),
             columns: self.columns(),
         };
         let limit = options.max_results.unwrap_or_default();
@@ -108,6 +128,10 @@ impl Query {
             columns.extend([column("start", Field::Start), column("end", Field::End)]);
             columns.extend(measures(&OF_PERIODS));
         }
+        if self.options.weights.is_some() {
+            columns.push((&WEIGHTED_SUPPORT).into());
+            columns.extend((self.kind == Kind::Rules).then(|| Column::from(&WEIGHTED_CONFIDENCE)));
+        }
         columns
     }
 
@@ -141,6 +165,12 @@ impl Query {
         match known.clone().find(|measure| measure.name == name) {
             Some(measure) => Ok(measure),
             None if is_in(&OF_RULES) => refuse!("{flag} {name}: only rules have this measure"),
+            None if is_in(&[&WEIGHTED_CONFIDENCE]) && self.kind != Kind::Rules => {
+                refuse!("{flag} {name}: only rules have this measure")
+            }
+            None if is_in(&[&WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE]) => {
+                refuse!("{flag} {name} needs --weights")
+            }
             None if is_in(&OF_PERIODS) => refuse!("{flag} {name} needs --when"),
             None => {
                 let names = known.map(|measure| measure.name).collect::<Vec<_>>().join(", ");
@@ -188,10 +218,12 @@ fn check_shares(kind: Kind, options: &Options) -> Result<(), Error> {
             meanings => format!(": did you mean {meanings}?"),
         }
     };
-    if let Some(share) = options.min_support.filter(|&share| share > Fraction::ONE) {
+    // Weighted measures can exceed 1.
+    let is_too_great = |&share: &Fraction| share > Fraction::ONE && options.weights.is_none();
+    if let Some(share) = options.min_support.filter(is_too_great) {
         refuse!("--min-support {share} is more than 1{}", meanings(share, true));
     }
-    if let Some(share) = options.min_confidence.filter(|&share| share > Fraction::ONE) {
+    if let Some(share) = options.min_confidence.filter(is_too_great) {
         refuse!("--min-confidence {share} is more than 1{}", meanings(share, false));
     }
     if kind == Kind::Itemsets && options.min_confidence.is_some() {

@@ -1,8 +1,11 @@
 //! One run of the miner, and of rule generation after it, within limits.
 
+use std::borrow::Cow;
+
 use basketry_miners::{Effort, Miner, Stopped, Task, Temporal, When};
 use basketry_model::{
-    Dataset, Fraction, Granule, ItemId, Lengths, MinSupport, Moment, Progress, Rows, Sink, Timeline,
+    Dataset, Fraction, Granule, ItemId, Lengths, MinSupport, Moment, Progress, Rows, Sink,
+    Timeline, Weights,
 };
 use basketry_rules::{Index, Recount, RuleTask};
 
@@ -21,7 +24,11 @@ const MOST_SHORT_ITEMSETS: u64 = 1_000_000;
 #[derive(Debug)]
 pub(crate) struct Scope<'a> {
     pub(crate) kind: Kind,
-    pub(crate) data: &'a Dataset,
+    /// With terms in place of any numbers.
+    pub(crate) data: Cow<'a, Dataset>,
+    /// How those terms were made, in words.
+    pub(crate) terms: Option<String>,
+    pub(crate) weights: Option<Weights>,
     pub(crate) excluded: Vec<ItemId>,
     pub(crate) dating: Option<Dating>,
 }
@@ -125,11 +132,12 @@ impl<'a> Search<'a> {
     }
 
     /// Whether every side of a rule can be mined along with the itemsets, at little cost. A
-    /// side's count within a period is never mined.
+    /// side's count within a period is never mined, and with weights a side may not be frequent.
     fn can_mine_sides(self) -> bool {
         let shorter = self.thresholds.lengths.min() - 1;
         let few = MOST_SHORT_ITEMSETS.min(self.itemset_limit / 10);
         self.scope.dating.is_none()
+            && self.scope.weights.is_none()
             && (shorter < 2 || self.on_default_engine().itemsets(1, shorter, few).count().is_ok())
     }
 
@@ -154,11 +162,12 @@ impl<'a> Search<'a> {
         });
         Task {
             lengths: self.thresholds.lengths,
+            weights: self.scope.weights.as_ref(),
             excluded: &self.scope.excluded,
             when,
             max_candidates: self.itemset_limit,
             progress: Some(self.progress),
-            ..Task::new(self.scope.data, self.thresholds.support)
+            ..Task::new(&self.scope.data, self.thresholds.support)
         }
     }
 }
@@ -190,6 +199,7 @@ impl Source<'_> {
         let task = RuleTask {
             min_length: thresholds.lengths.min(),
             precision: scope.data.precision(),
+            weights: scope.weights.as_ref(),
             progress: Some(progress),
             ..RuleTask::new(itemsets, thresholds.confidence)
         };
@@ -197,7 +207,7 @@ impl Source<'_> {
             task.generate(&Index::new(itemsets), sink)
         } else {
             let timeline = scope.dating.as_ref().map(|dating| &dating.timeline);
-            task.generate(&Recount::new(scope.data, timeline, itemsets), sink)
+            task.generate(&Recount::new(&scope.data, timeline, itemsets), sink)
         };
         match flow.is_break() {
             true if progress.is_cancelled() => Err(Stopped::Cancelled),
@@ -259,7 +269,14 @@ mod tests {
             lengths: Lengths::ANY,
             span: 1,
         };
-        let scope = &Scope { kind, data: &data, excluded: Vec::new(), dating: None };
+        let scope = &Scope {
+            kind,
+            data: data.into(),
+            terms: None,
+            weights: None,
+            excluded: Vec::new(),
+            dating: None,
+        };
         let progress = &Progress::default();
         let search = Search {
             scope,

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use basketry_miners::Effort;
-use basketry_model::{Fraction, Granularity};
+use basketry_model::{Fraction, Granularity, ItemId, Precision};
 use num_bigint::BigUint;
 
 use crate::search::Search;
@@ -16,6 +16,7 @@ pub struct Summary {
     pub(crate) transactions: u64,
     pub(crate) items: usize,
     pub(crate) thresholds: String,
+    pub(crate) terms: Option<String>,
     pub(crate) results: BigUint,
     pub(crate) closest: Option<String>,
     pub(crate) algorithm: Algorithm,
@@ -38,6 +39,12 @@ impl Summary {
     /// Every threshold in force, whether it was given, is a default or was chosen.
     pub fn thresholds(&self) -> &str {
         &self.thresholds
+    }
+
+    /// How numbers became terms, such as `3 quantile terms for 11 attributes, t-norm product`.
+    /// [`legend`](basketry_io::legend) says what each one means.
+    pub fn terms(&self) -> Option<&str> {
+        self.terms.as_deref()
     }
 
     /// The passes and candidates of a published algorithm. The default engine has no levels of
@@ -63,24 +70,30 @@ impl Summary {
 pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String {
     let Search { scope, thresholds, .. } = search;
     let (support, lengths) = (thresholds.support, thresholds.lengths);
+    let weighted = if scope.weights.is_some() { "weighted " } else { "" };
     let mut parts = Vec::new();
     if support.share > Fraction::ZERO {
         let chosen =
             if support_was_chosen { ", chosen since no --min-support was given" } else { "" };
         let extent = match &scope.dating {
             Some(_) => "within the interval".to_owned(),
+            None if scope.weights.is_some() => "support times the sum of the weights".to_owned(),
             None => {
-                let least = grouped(support.share.least_count(search.total()));
+                let least = match scope.data.precision() {
+                    Precision::Whole => grouped(support.share.least_count(search.total())),
+                    Precision::Fuzzy => tenths(support.share.to_f64() * search.total() as f64),
+                };
                 format!("{least} of {}", counted(search.total(), "transaction"))
             }
         };
-        parts.push(format!("support {} ({extent}{chosen})", support.share.percent()));
+        parts
+            .push(format!("{weighted}support {} ({extent}{chosen})", share(search, support.share)));
     }
     if support.count > 1 || parts.is_empty() {
         parts.push(format!("count {}", grouped(support.count)));
     }
     if scope.kind == Kind::Rules {
-        parts.push(format!("confidence {}", thresholds.confidence.percent()));
+        parts.push(format!("{weighted}confidence {}", share(search, thresholds.confidence)));
     }
     if let Some(dating) = &scope.dating {
         let span = match dating.timeline.axis().granularity() {
@@ -98,9 +111,30 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
     if lengths.max() < usize::MAX {
         parts.push(format!("at most {}", counted(lengths.max(), "item")));
     }
-    let name = |&item| format!("without {:?}", scope.data.catalog().name(item));
+    let catalog = scope.data.catalog();
+    let name = |&item: &ItemId| {
+        let attribute = catalog.attribute_of(item).map(|place| &catalog.attributes()[place]);
+        let whole =
+            attribute.filter(|it| it.items.iter().all(|item| scope.excluded.contains(item)));
+        format!("without {:?}", whole.map_or(catalog.name(item), |attribute| &attribute.name))
+    };
     parts.extend(scope.excluded.iter().map(name));
+    parts.dedup();
     parts.join(", ")
+}
+
+/// A threshold as it would be typed. A weighted one is no share of anything, so no percentage.
+pub(crate) fn share(search: Search<'_>, threshold: Fraction) -> String {
+    if search.scope.weights.is_some() { threshold.to_string() } else { threshold.percent() }
+}
+
+/// A count that need not be whole, rounded down to a tenth.
+pub(crate) fn tenths(count: f64) -> String {
+    let tenths = (count * 10.0 + 1e-6) as u64;
+    match tenths % 10 {
+        0 => grouped(tenths / 10),
+        tenth => format!("{}.{tenth}", grouped(tenths / 10)),
+    }
 }
 
 /// A whole number with its noun: `1 rule`, `1,204 rules`.
@@ -121,10 +155,15 @@ pub(crate) fn grouped(number: impl Display) -> String {
 /// A share as a percentage of three digits. It is rounded down, so that the result it
 /// describes would pass it as a threshold.
 pub(crate) fn percent(share: f64) -> String {
+    three_digits(share).percent()
+}
+
+/// A measure rounded down to three digits or more.
+pub(crate) fn three_digits(share: f64) -> Fraction {
     let places = (2.0 - share.log10().floor()).clamp(3.0, 15.0);
     // The allowance is for shares such as 0.29, which lie just under themselves in binary.
     let digits = (share * 10f64.powf(places) + 1e-9).floor();
-    Fraction::decimal(digits as u64, places as u32).percent()
+    Fraction::decimal(digits as u64, places as u32)
 }
 
 #[cfg(test)]
@@ -134,6 +173,7 @@ mod tests {
     #[test]
     fn numbers_are_written_for_people() {
         assert_eq!([0, 999, 1000, 1_234_567].map(grouped), ["0", "999", "1,000", "1,234,567"]);
+        assert_eq!([1234.0, 1234.59, 0.7].map(tenths), ["1,234", "1,234.5", "0.7"]);
         let shares = [1.0, 0.29, 2.0 / 3.0, 0.000_123_99];
         assert_eq!(shares.map(percent), ["100%", "29%", "66.6%", "0.0123%"]);
     }

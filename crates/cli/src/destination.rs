@@ -48,19 +48,19 @@ impl Destination {
         };
         let table_rows = output.rows.unwrap_or(DEFAULT_TABLE_ROWS);
         let destination = Self { path, format, is_streamed, table_rows };
-        destination.check_file(&flags.files)?;
+        destination.check_file(flags)?;
         Ok(destination)
     }
 
     /// Finds out now, and not after a long run, whether a regular file can and should be written.
-    fn check_file(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+    fn check_file(&self, flags: &Mining) -> Result<(), Failure> {
         let Some(path) = &self.path else { return Ok(()) };
         // Opening and closing a pipe would end its reader's input.
         if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
             return Ok(());
         }
         if let Ok(target) = path.canonicalize()
-            && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target))
+            && flags.inputs().any(|input| input.canonicalize().is_ok_and(|input| input == target))
         {
             return Err(Failure::Usage(format!("-o {} would replace the input", path.display())));
         }

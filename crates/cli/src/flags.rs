@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use basketry::io::{Format, Layout, ReadOptions};
-use basketry::model::{Fraction, Granularity, Moment};
+use basketry::io::{Format, Layout, ReadError, ReadOptions, read_memberships, read_weights};
+use basketry::miners::Partition;
+use basketry::model::{Fraction, Granularity, Moment, TNorm};
 use basketry::{Algorithm, MaxResults, Options, TimeModel};
 use clap::{Args, Parser, Subcommand, value_parser};
 
@@ -63,6 +64,8 @@ pub(crate) struct Mining {
     #[command(flatten)]
     time: Time,
     #[command(flatten)]
+    numbers: Numbers,
+    #[command(flatten)]
     method: Method,
     #[command(flatten)]
     pub(crate) output: Output,
@@ -103,7 +106,7 @@ struct Thresholds {
     /// Least share of transactions, as 0.01 or 1% [default: chosen]
     #[arg(long, value_name = "SHARE")]
     min_support: Option<Fraction>,
-    /// Least number of transactions [default: 1; with --when, 30]
+    /// Least number of transactions [default: 1; with --when, 30; with --weights, 5]
     #[arg(long, value_name = "N")]
     min_count: Option<u64>,
     /// Least confidence [default: 0.2]
@@ -115,7 +118,7 @@ struct Thresholds {
     /// Most items in a result
     #[arg(long, value_name = "N")]
     max_length: Option<usize>,
-    /// Take an item out of the transactions; repeatable
+    /// Take an item, or all those of an attribute, out of the transactions; repeatable
     #[arg(long, value_name = "ITEM")]
     exclude: Vec<String>,
     /// Fail past this many results or candidates, or none [default: 10,000,000]
@@ -142,10 +145,33 @@ struct Time {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Numbers (each numeric attribute becomes terms, such as age=low)")]
+struct Numbers {
+    /// How many terms an attribute gets [default: 3]
+    #[arg(long, value_name = "K")]
+    terms: Option<usize>,
+    /// Where terms peak: quantile, or uniform from least to greatest [default: quantile]
+    #[arg(long, value_name = "NAME")]
+    partition: Option<Partition>,
+    /// Your own terms: a CSV of attribute,term,a,b,c,d, the corners of trapezoids
+    #[arg(long, value_name = "FILE")]
+    memberships: Option<PathBuf>,
+    /// Keep only the term of each attribute that has the greatest count
+    #[arg(long)]
+    dominant_term: bool,
+    /// How memberships combine: product or min [default: product]
+    #[arg(long, value_name = "NAME")]
+    t_norm: Option<TNorm>,
+    /// A CSV of name,weight for attributes or items; support and confidence are then weighted
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Algorithm (all give the same results)")]
 struct Method {
-    /// auto or apriori; without --when also apriori-tid, apriori-hybrid or dic; with it, tdic
-    /// [default: auto, the fastest]
+    /// auto or apriori; without --when also apriori-tid, apriori-hybrid or dic; with it, tdic.
+    /// Only the first two mine terms and weights [default: auto, the fastest]
     #[arg(long, value_name = "NAME")]
     algorithm: Option<Algorithm>,
     /// Transactions in a block of dic or tdic [default: a tenth of them]
@@ -201,9 +227,16 @@ impl Mining {
         }
     }
 
-    pub(crate) fn query_options(&self) -> Options {
-        let Self { thresholds, time, method, output, .. } = self;
-        Options {
+    /// Every file that is read.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().chain(&self.numbers.memberships).chain(&self.numbers.weights)
+    }
+
+    /// The settings, with the contents of the small files that they name.
+    pub(crate) fn query_options(&self) -> Result<Options, ReadError> {
+        let Self { thresholds, time, numbers, method, output, .. } = self;
+        let memberships = numbers.memberships.as_deref().map(read_memberships).transpose()?;
+        Ok(Options {
             min_support: thresholds.min_support,
             min_count: thresholds.min_count,
             min_confidence: thresholds.min_confidence,
@@ -214,11 +247,17 @@ impl Mining {
             granule: time.granule,
             min_span: time.min_span,
             active_since: time.active_since,
+            terms: numbers.terms,
+            partition: numbers.partition,
+            memberships: memberships.unwrap_or_default(),
+            dominant_term: numbers.dominant_term,
+            t_norm: numbers.t_norm,
+            weights: numbers.weights.as_deref().map(read_weights).transpose()?,
             sort: output.sort.clone(),
             max_results: thresholds.max_results,
             algorithm: method.algorithm,
             block_size: method.block_size,
-        }
+        })
     }
 }
 

@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use basketry::Summary;
-use basketry::model::Progress;
+use basketry::io::legend;
+use basketry::model::{Catalog, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 use tracing_subscriber::fmt::format::FmtSpan;
 
@@ -17,6 +18,8 @@ use crate::flags::General;
 const BAR_DELAY: Duration = Duration::from_secs(1);
 const BAR_REFRESH: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 1000;
+/// The meanings of more attributes would flood the screen.
+const MOST_EXPLAINED: usize = 24;
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub(crate) fn say(line: impl Display) {
@@ -94,6 +97,17 @@ impl Messages {
         if !self.is_quiet {
             say(line);
         }
+    }
+
+    /// Says how terms were made, if there are any, and what those of `catalog` mean.
+    pub(crate) fn terms(&self, summary: &Summary, catalog: Option<&Catalog>) {
+        let Some(terms) = summary.terms().filter(|_| !self.is_quiet) else { return };
+        say(format_args!("Terms: {terms}"));
+        let Some(catalog) = catalog else { return };
+        if catalog.attributes().iter().filter(|it| !it.shapes.is_empty()).count() > MOST_EXPLAINED {
+            return say("  --format table shows what the terms in its rows mean");
+        }
+        legend(catalog, catalog.ids()).iter().for_each(|line| say(format_args!("  {line}")));
     }
 
     pub(crate) fn summary(&self, summary: &Summary, file: Option<&Path>) {

@@ -21,7 +21,7 @@ pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
         Command::Rules(flags) => (Kind::Rules, flags),
         Command::Generate(flags) => return flags.run(&messages),
     };
-    let query = Query::new(kind, flags.query_options())?;
+    let query = Query::new(kind, flags.query_options()?)?;
     let destination = Destination::new(&flags, kind, &query)?;
 
     // As one of the pool, this thread need not hand each job over and sleep until it is done.
@@ -37,13 +37,12 @@ pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
     // Someone who types transactions at the terminal must not be interrupted by a spinner.
     let is_typed =
         flags.files.iter().any(|file| file.as_os_str() == "-") && io::stdin().is_terminal();
-    let loaded =
-        ManuallyDrop::new(if is_typed { read() } else { messages.during("Reading", None, read) }?);
+    let loaded = if is_typed { read() } else { messages.during("Reading", None, read) }?;
     messages.reading(&loaded.reading);
 
     let progress = Progress::default();
-    let job = messages
-        .during("Choosing a support", None, || query.prepare(&loaded.dataset, &progress))?;
+    let prepare = || query.prepare(loaded.dataset, &progress);
+    let job = ManuallyDrop::new(messages.during("Preparing", None, prepare)?);
     let summary = if destination.format == Format::Count {
         let summary = messages.during("Counting", Some(&progress), || job.count())?;
         destination.replace(|output| writeln!(output, "{}", summary.results()))?;
@@ -58,6 +57,8 @@ pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
     } else {
         messages.during("Mining", Some(&progress), || stream(&job, &destination))?
     };
+    // A table has its own legend.
+    messages.terms(&summary, (destination.format != Format::Table).then(|| &*job.schema().catalog));
     messages.summary(&summary, destination.path());
     Ok(())
 }

@@ -6,4 +6,4 @@ mod write;
 pub use read::{
     Layout, Loaded, ReadError, ReadOptions, Reading, read, read_memberships, read_weights,
 };
-pub use write::{Format, FormatError, Output, Stream, write, write_table};
+pub use write::{Format, FormatError, Output, Stream, legend, write, write_table};

@@ -28,4 +28,4 @@ mod weighing;
 pub use engine::Engine;
 pub use published::{Apriori, AprioriHybrid, AprioriTid, Dic, FuzzyApriori, Tdic, TemporalApriori};
 pub use task::{Effort, Miner, Stopped, Task, Temporal, When};
-pub use terms::{Fuzzifier, NameClash, Partition};
+pub use terms::{Fuzzifier, NameClash, Partition, UnknownPartition};

@@ -34,7 +34,9 @@ pub use dataset::Dataset;
 pub use family::{Family, SubsetTable};
 pub use fraction::{Fraction, FractionError};
 pub use item::{Attribute, Catalog, ItemId};
-pub use numbers::{Memberships, NamedTerm, Numeric, Series, TNorm, Trapezoid, Weights};
+pub use numbers::{
+    Memberships, NamedTerm, Numeric, Series, TNorm, Trapezoid, UnknownTNorm, Weights,
+};
 pub use progress::Progress;
 pub use results::{Column, Field, Measure, MeasureKind, Results, Schema};
 pub use rows::{Period, Row, Rows, SideCounts};

@@ -1,5 +1,7 @@
 //! Numbers about transactions: measured values, and the memberships that they become.
 
+use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::ItemId;
@@ -120,6 +122,32 @@ impl TNorm {
         }
     }
 }
+
+impl fmt::Display for TNorm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Product => "product",
+            Self::Min => "min",
+        })
+    }
+}
+
+impl FromStr for TNorm {
+    type Err = UnknownTNorm;
+
+    fn from_str(text: &str) -> Result<Self, UnknownTNorm> {
+        let is_named = |it: &Self| it.to_string().eq_ignore_ascii_case(text.trim());
+        [Self::Product, Self::Min]
+            .into_iter()
+            .find(is_named)
+            .ok_or_else(|| UnknownTNorm(text.into()))
+    }
+}
+
+/// Text that names no [`TNorm`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is neither product nor min")]
+pub struct UnknownTNorm(String);
 
 /// The items that are fuzzy terms, and how far each transaction belongs to them. Terms are in the
 /// catalog, and in no [`Transactions`](crate::Transactions).

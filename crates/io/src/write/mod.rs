@@ -5,6 +5,7 @@ mod cells;
 mod encoder;
 mod families;
 mod format;
+mod legend;
 mod output;
 mod spelling;
 mod stream;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 
 use encoder::Encoder;
 pub use format::{Format, FormatError};
+pub use legend::legend;
 pub use output::Output;
 pub use stream::Stream;
 pub use table::write_table;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use basketry_model::{Axis, Column, Field, ItemId, MeasureKind, Period, Results, Row, Schema};
 use textwrap::core::display_width;
 
-use super::cells;
+use super::{cells, legend};
 
 const GAP: &str = "  ";
 const INDENT: &str = "  ";
@@ -30,7 +30,8 @@ const GIVE_WAY: [(Option<&str>, usize); 10] = [
     (Some("dependence"), TIGHT),
 ];
 
-/// Writes the first `rows_shown` rows as a table, and how many more there are.
+/// Writes the first `rows_shown` rows as a table, how many more there are, and what the
+/// terms in those rows mean.
 ///
 /// Given a `width`, item lists wrap to fit it; if that is not enough, the least useful numbers are
 /// left out, and a note names them. Numbers and dates never wrap. An empty result writes nothing.
@@ -69,6 +70,12 @@ pub fn write_table(
         }
     }
     notes.iter().try_for_each(|note| writeln!(out, "{}", textwrap::fill(note, width)))?;
+    let items = rows.iter().flat_map(|row| row.left.iter().chain(row.right)).copied();
+    for (place, line) in legend(&schema.catalog, items).iter().enumerate() {
+        let gap = if place == 0 { "\n" } else { "" };
+        let options = textwrap::Options::new(width).subsequent_indent(INDENT);
+        writeln!(out, "{gap}{}", textwrap::fill(line, options))?;
+    }
     out.flush()
 }
 

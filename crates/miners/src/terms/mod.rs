@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use basketry_model::{Dataset, NamedTerm, Numeric, Series, TNorm, Trapezoid};
 use rayon::prelude::*;
 
-pub use self::partition::Partition;
+pub use self::partition::{Partition, UnknownPartition};
 
 /// How numbers become terms.
 ///

@@ -1,5 +1,8 @@
 //! Where an attribute's terms peak, and what they are called.
 
+use std::fmt;
+use std::str::FromStr;
+
 use basketry_model::Trapezoid;
 
 use super::ranks;
@@ -31,6 +34,32 @@ impl Partition {
         (0..count).map(|place| (name(place, count), shape(place))).collect()
     }
 }
+
+impl fmt::Display for Partition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Quantile => "quantile",
+            Self::Uniform => "uniform",
+        })
+    }
+}
+
+impl FromStr for Partition {
+    type Err = UnknownPartition;
+
+    fn from_str(text: &str) -> Result<Self, UnknownPartition> {
+        let is_named = |it: &Self| it.to_string().eq_ignore_ascii_case(text.trim());
+        [Self::Quantile, Self::Uniform]
+            .into_iter()
+            .find(is_named)
+            .ok_or_else(|| UnknownPartition(text.into()))
+    }
+}
+
+/// Text that names no [`Partition`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is neither quantile nor uniform")]
+pub struct UnknownPartition(String);
 
 fn name(place: usize, count: usize) -> String {
     match count {
