@@ -74,7 +74,7 @@ pub(crate) struct Mining {
 #[derive(Args)]
 #[command(next_help_heading = "Input (COL is a column's name, or its number from 1)")]
 struct Input {
-    /// A row is one transaction (baskets) or one item of it (long)
+    /// A row is one transaction (baskets), one item of it (long) or a record (table)
     #[arg(long)]
     layout: Option<Layout>,
     /// The column, or columns, that tell transactions apart
@@ -86,6 +86,21 @@ struct Input {
     /// The column of names to show for the items
     #[arg(long, value_name = "COL")]
     label: Option<String>,
+    /// The column of quantities; rows with 0 or less are returns, and left out
+    #[arg(long, value_name = "COL")]
+    quantity: Option<String>,
+    /// Give each item fuzzy terms from its summed quantities
+    #[arg(long)]
+    fuzzy: bool,
+    /// Columns to leave out
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Columns of a table that get fuzzy terms, however few their values
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    numeric: Vec<String>,
+    /// Columns of a table whose values are items, even if they are numbers
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    categorical: Vec<String>,
     /// The column of times, or DATE,TIME for two
     #[arg(long, value_name = "COL", value_delimiter = ',')]
     time: Vec<String>,
@@ -98,6 +113,9 @@ struct Input {
     /// The character between cells, or tab, or space
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
     delimiter: Option<char>,
+    /// The mark before decimals, where 1,234 could be read in two ways
+    #[arg(long, value_name = "CHAR")]
+    decimal: Option<char>,
 }
 
 #[derive(Args)]
@@ -219,11 +237,17 @@ impl Mining {
             id: input.id.clone(),
             item: input.item.clone(),
             label: input.label.clone(),
+            quantity: input.quantity.clone(),
+            fuzzy: input.fuzzy,
+            ignore: input.ignore.clone(),
+            numeric: input.numeric.clone(),
+            categorical: input.categorical.clone(),
             time: input.time.clone(),
             time_format: input.time_format.clone(),
             needs_time: self.time.when.is_some(),
             no_header: input.no_header,
             delimiter: input.delimiter,
+            decimal: input.decimal,
         }
     }
 

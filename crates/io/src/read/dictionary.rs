@@ -139,7 +139,7 @@ impl Dictionary {
     }
 
     #[inline(never)]
-    fn look_up(&mut self, spelling: &[u8]) -> Result<ItemId, Box<Problem>> {
+    pub(super) fn look_up(&mut self, spelling: &[u8]) -> Result<ItemId, Box<Problem>> {
         let number = self.spellings.intern(spelling);
         if number == self.items.len() {
             self.items.push(ItemId::new(number));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Layout;
 use super::number::NoNumber;
 
 /// Input that cannot be read, or not without a setting that the message names.
@@ -29,7 +30,15 @@ impl ReadError {
                 | ColumnInBaskets(_)
                 | NoSuchColumn { .. }
                 | RepeatedColumn { .. }
-                | SameColumn(_)
+                | SameColumn(..)
+                | OtherLayout(..)
+                | FlagsOfTwoLayouts(..)
+                | FuzzyWithoutQuantity
+                | Decimal(_)
+                | AmbiguousNumber(_)
+                | TwinColumns { .. }
+                | NoColumnsLeft
+                | SplitNumbers(_)
                 | HeaderIsData(_)
                 | AmbiguousDelimiter(_)
                 | AmbiguousLayout { .. }
@@ -125,8 +134,12 @@ pub(super) enum Problem {
     NoName,
     #[error("there are no rows of {0}")]
     NoEntries(String),
+    #[error("its columns are not those of the files before it")]
+    OtherColumns,
+    #[error("two columns both make the item {0}; rename one")]
+    SharedItem(Excerpt),
 
-    #[error("{0:?} is not a layout; the layouts are baskets and long")]
+    #[error("{0:?} is not a layout; the layouts are baskets, long and table")]
     UnknownLayout(String),
     #[error("--delimiter {0:?} cannot separate cells; use an ASCII character such as , or ;")]
     Delimiter(char),
@@ -144,8 +157,24 @@ pub(super) enum Problem {
     NoSuchColumn { flag: &'static str, name: String, columns: String },
     #[error("{flag} {name:?} names more than one column, so give its number: {columns}")]
     RepeatedColumn { flag: &'static str, name: String, columns: String },
-    #[error("--id and --item both name the column {0}")]
-    SameColumn(String),
+    #[error("{0} and {1} both name the column {2}")]
+    SameColumn(&'static str, &'static str, Excerpt),
+    #[error("{0} has no meaning in --layout {1}; drop one of the two")]
+    OtherLayout(&'static str, Layout),
+    #[error("{0} is for the long layout and {1} for tables; drop one of the two")]
+    FlagsOfTwoLayouts(&'static str, &'static str),
+    #[error("--fuzzy makes terms of quantities; name their column with --quantity")]
+    FuzzyWithoutQuantity,
+    #[error("--decimal {0:?} is not a decimal mark; use . or ,")]
+    Decimal(char),
+    #[error("the comma in {0} may mark decimals or thousands; give --decimal ',' or --decimal '.'")]
+    AmbiguousNumber(Excerpt),
+    #[error("two columns are named {name}; rename one, or give --ignore {number}")]
+    TwinColumns { name: Excerpt, number: usize },
+    #[error("no column is left to mine; drop an --ignore")]
+    NoColumnsLeft,
+    #[error("{0} may name one column with decimal commas; give --delimiter ';' or --no-header")]
+    SplitNumbers(Excerpt),
     #[error("the first row, {0}, looks like data; give --no-header, or add a header")]
     HeaderIsData(Excerpt),
     #[error("{0} may be one item or several; give --delimiter ',' or --delimiter ' '")]
@@ -166,6 +195,14 @@ pub(super) enum Problem {
 }
 
 impl Problem {
+    /// A cell of the data that should be a number. The `advice` is for one that plainly is not.
+    pub(super) fn number(value: &[u8], why: NoNumber, advice: String) -> Self {
+        match why {
+            NoNumber::Ambiguous => Self::AmbiguousNumber(Excerpt::new(value)),
+            _ => Self::Number { value: Excerpt::new(value), why, advice },
+        }
+    }
+
     pub(super) fn in_file(self, file: &str) -> ReadError {
         ReadError::from(self).in_batch(Origin { file, line: 0 })
     }

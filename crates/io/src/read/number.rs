@@ -26,7 +26,23 @@ const POWERS_OF_TEN: [f64; 16] =
 /// Marks that can only be between thousands.
 const SPACERS: [char; 5] = [' ', '\u{A0}', '\u{202F}', '\'', '’'];
 
+/// Whether a trimmed cell stands for a missing value.
+#[inline]
+pub(super) fn is_missing(text: &[u8]) -> bool {
+    matches!(text, b"" | b"?" | b"NA")
+}
+
+/// Among numbers, NaN is one more spelling of a missing value.
+pub(super) fn is_nan(text: &[u8]) -> bool {
+    text.eq_ignore_ascii_case(b"nan")
+}
+
 impl Decimal {
+    /// This mark if it is known, or else `other`.
+    pub(super) fn or(self, other: Self) -> Self {
+        if self == Self::Unknown { other } else { self }
+    }
+
     /// The mark that some of `values` must have, unless others must have the other.
     pub(super) fn shown_by<'a>(values: impl Iterator<Item = &'a str>) -> Self {
         let (mut point, mut comma) = (false, false);
@@ -36,6 +52,11 @@ impl Decimal {
             point |= with_point && !with_comma;
             comma |= with_comma && !with_point;
         }
+        Self::agreed(point, comma)
+    }
+
+    /// The mark for which there is evidence, if there is none for the other.
+    pub(super) fn agreed(point: bool, comma: bool) -> Self {
         match (point, comma) {
             (true, false) => Self::Point,
             (false, true) => Self::Comma,

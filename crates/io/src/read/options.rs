@@ -18,6 +18,16 @@ pub struct ReadOptions {
     pub item: Option<String>,
     /// The column of names to show in place of the items.
     pub label: Option<String>,
+    /// The column of quantities. A row with 0 or less is a return, and is left out.
+    pub quantity: Option<String>,
+    /// Whether each item becomes a numeric attribute of its summed quantities.
+    pub fuzzy: bool,
+    /// The columns to leave out.
+    pub ignore: Vec<String>,
+    /// The columns of a table that are numeric, however few their values.
+    pub numeric: Vec<String>,
+    /// The columns of a table whose values are items, even if they are numbers.
+    pub categorical: Vec<String>,
     /// The column of times, or a column of dates and one of times of day.
     pub time: Vec<String>,
     /// `day-first`, `month-first`, `integer`, or a pattern such as `%d/%m/%Y %H:%M`.
@@ -28,6 +38,8 @@ pub struct ReadOptions {
     pub no_header: bool,
     /// The character between cells. A space stands for any run of blanks.
     pub delimiter: Option<char>,
+    /// The mark before decimals, which settles what `1,234` and `1.234` are.
+    pub decimal: Option<char>,
 }
 
 impl ReadOptions {
@@ -44,6 +56,16 @@ impl ReadOptions {
             && let Some((flag, _)) = self.columns().next()
         {
             Problem::ColumnInBaskets(flag)
+        } else if let (Some(Layout::Table), Some(flag)) = (self.layout, self.long_flag()) {
+            Problem::OtherLayout(flag, Layout::Table)
+        } else if let (Some(Layout::Long), Some(flag)) = (self.layout, self.table_flag()) {
+            Problem::OtherLayout(flag, Layout::Long)
+        } else if let (Some(long), Some(table)) = (self.long_flag(), self.table_flag()) {
+            Problem::FlagsOfTwoLayouts(long, table)
+        } else if self.fuzzy && self.quantity.is_none() {
+            Problem::FuzzyWithoutQuantity
+        } else if let Some(mark) = self.decimal.filter(|mark| !matches!(mark, '.' | ',')) {
+            Problem::Decimal(mark)
         } else {
             return Ok(());
         };
@@ -56,9 +78,31 @@ impl ReadOptions {
             ("--id", self.id.as_slice()),
             ("--item", self.item.as_slice()),
             ("--label", self.label.as_slice()),
+            ("--quantity", self.quantity.as_slice()),
+            ("--ignore", self.ignore.as_slice()),
+            ("--numeric", self.numeric.as_slice()),
+            ("--categorical", self.categorical.as_slice()),
             ("--time", self.time.as_slice()),
         ];
         flags.into_iter().flat_map(|(flag, names)| names.iter().map(move |name| (flag, &**name)))
+    }
+
+    /// The layout that is given, or that some flag implies.
+    pub(super) fn stated_layout(&self) -> Option<Layout> {
+        let long = self.long_flag().map(|_| Layout::Long);
+        self.layout.or(long).or(self.table_flag().map(|_| Layout::Table))
+    }
+
+    fn long_flag(&self) -> Option<&'static str> {
+        self.first_of(&["--id", "--item", "--label", "--quantity"])
+    }
+
+    fn table_flag(&self) -> Option<&'static str> {
+        self.first_of(&["--numeric", "--categorical"])
+    }
+
+    fn first_of(&self, flags: &[&str]) -> Option<&'static str> {
+        self.columns().map(|(flag, _)| flag).find(|flag| flags.contains(flag))
     }
 
     pub(super) fn wants_time(&self) -> bool {
@@ -73,6 +117,8 @@ pub enum Layout {
     Baskets,
     /// One item of a transaction.
     Long,
+    /// One record, whose items are `column=value` and whose numbers are attributes.
+    Table,
 }
 
 impl Layout {
@@ -80,6 +126,7 @@ impl Layout {
         match self {
             Self::Baskets => "baskets",
             Self::Long => "long",
+            Self::Table => "table",
         }
     }
 }
@@ -94,7 +141,7 @@ impl FromStr for Layout {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        [Self::Baskets, Self::Long]
+        [Self::Baskets, Self::Long, Self::Table]
             .into_iter()
             .find(|layout| layout.name().eq_ignore_ascii_case(text.trim()))
             .ok_or_else(|| Problem::UnknownLayout(text.to_owned()).into())

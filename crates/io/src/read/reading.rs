@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-/// How the input was read, and which rows were left out and why. It displays as a line or two.
+/// How the input was read, and which rows were left out and why. It displays as a few lines.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
     /// Each distinct way in which a file was read.
     manners: Vec<String>,
     pub(super) time_format: Option<String>,
+    /// What became of the columns of a table.
+    pub(super) columns: Option<String>,
     pub(super) left_out: LeftOut,
 }
 
@@ -18,6 +20,8 @@ pub(super) struct LeftOut {
     pub(super) headers: u64,
     pub(super) no_id: u64,
     pub(super) no_item: u64,
+    pub(super) no_quantity: u64,
+    pub(super) returns: u64,
 }
 
 impl std::ops::AddAssign for LeftOut {
@@ -26,6 +30,8 @@ impl std::ops::AddAssign for LeftOut {
         self.headers += other.headers;
         self.no_id += other.no_id;
         self.no_item += other.no_item;
+        self.no_quantity += other.no_quantity;
+        self.returns += other.returns;
     }
 }
 
@@ -39,12 +45,14 @@ impl Reading {
 
     /// The rows that were left out, if any were.
     pub(super) fn omissions(&self) -> Option<String> {
-        let LeftOut { titles, headers, no_id, no_item } = self.left_out;
+        let LeftOut { titles, headers, no_id, no_item, no_quantity, returns } = self.left_out;
         let reasons = [
             (titles, "of titles"),
             (headers, "repeating the header"),
             (no_id, "with no id"),
             (no_item, "with no item"),
+            (no_quantity, "with no quantity"),
+            (returns, "of returns (a quantity of 0 or less)"),
         ];
         let parts: Vec<String> = reasons
             .iter()
@@ -61,6 +69,7 @@ impl fmt::Display for Reading {
         if let Some(format) = &self.time_format {
             write!(f, " ({format})")?;
         }
-        self.omissions().map_or(Ok(()), |omissions| write!(f, "\n{omissions}"))
+        self.omissions().map_or(Ok(()), |omissions| write!(f, "\n{omissions}"))?;
+        self.columns.iter().try_for_each(|columns| write!(f, "\nColumns: {columns}"))
     }
 }

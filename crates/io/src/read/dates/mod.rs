@@ -5,10 +5,11 @@
 
 mod spelling;
 
-use basketry_model::{Clock, Time, Times};
+use basketry_model::{Clock, Dataset, Time, Times};
 use jiff::fmt::strtime::BrokenDownTime;
 
 pub(super) use self::spelling::{is_date, is_time_of_day};
+use super::Reading;
 use super::error::{Excerpt, Origin, Problem, ReadError};
 
 /// What the user has said about the format.
@@ -158,8 +159,19 @@ impl TimeColumn {
         Ok(())
     }
 
+    /// Gives `dataset` the times, if there were any, and notes their format.
+    pub(super) fn apply(
+        self,
+        dataset: Dataset,
+        reading: &mut Reading,
+    ) -> Result<Dataset, ReadError> {
+        let Some((times, format)) = self.finish()? else { return Ok(dataset) };
+        reading.time_format = Some(format);
+        Ok(dataset.with_times(times))
+    }
+
     /// The times and a description of their format, if there were any.
-    pub(super) fn finish(mut self) -> Result<Option<(Times, String)>, ReadError> {
+    fn finish(mut self) -> Result<Option<(Times, String)>, ReadError> {
         let Some((style, _)) = self.first else { return Ok(None) };
         if let ([None, None], Some(error)) = (&self.misfits, self.ambiguity) {
             return Err(error);

@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use basketry_model::{Dataset, ItemId, Transactions};
 
-use super::check_count;
 use super::items::{Numbering, Occurrences, Sieve};
 use super::labels::{self, LabelCounts};
+use super::{check_count, join};
 use crate::read::dates::{Stamp, TimeColumn, TimeFormat};
 use crate::read::dictionary::{Dictionary, Interner};
-use crate::read::error::{Excerpt, Origin, Problem, ReadError};
+use crate::read::error::{Origin, Problem, ReadError};
+use crate::read::number::{Decimal, is_missing};
 use crate::read::pipeline::Assembler;
 use crate::read::plan::LongColumns;
 use crate::read::reading::{LeftOut, Reading};
@@ -20,6 +21,8 @@ use crate::read::records::{Record, Records};
 
 pub(super) struct Long {
     items: Occurrences,
+    /// One for each of `items` if they are to be fuzzy, and otherwise none.
+    quantities: Vec<f64>,
     /// Numbers the transactions in the order of their first rows.
     ids: Interner,
     /// For each stretch of `items`, its transaction and its length.
@@ -38,6 +41,7 @@ pub(super) struct Worker {
 #[derive(Default)]
 pub(super) struct Digest {
     items: Vec<ItemId>,
+    quantities: Vec<f64>,
     runs: Vec<Run>,
     /// The ids and times of the runs.
     text: Vec<u8>,
@@ -63,23 +67,30 @@ impl Assembler for Long {
         digest: &mut Digest,
     ) -> Result<(), ReadError> {
         digest.items.clear();
+        digest.quantities.clear();
         digest.runs.clear();
         digest.text.clear();
         let keys = [&columns.id[..], &columns.time].concat();
         let mut run_start: Option<Record<'_>> = None;
         for record in records.rows() {
-            if !has_its_cells(&record, columns)? {
+            if !columns.names.fit(&record)? {
                 continue;
             }
             if record.cell(columns.item).trimmed().is_empty() {
                 worker.left_out.no_item += u64::from(!record.is_blank());
                 continue;
             }
+            let mut quantity = None;
+            if let Some(column) = columns.quantity {
+                let Some(sold) = worker.sold(&record, column, columns)? else { continue };
+                quantity = columns.is_fuzzy.then_some(sold);
+            }
             let goes_on = run_start.as_ref().is_some_and(|start| {
                 keys.iter().all(|&key| start.cell(key).same_as(record.cell(key)))
             });
             if goes_on || worker.start_run(&record, columns, digest)? {
                 worker.add_item(&record, columns, digest)?;
+                digest.quantities.extend(quantity);
                 run_start = Some(record);
             }
         }
@@ -95,11 +106,13 @@ impl Assembler for Long {
     ) -> Result<(), ReadError> {
         self.has_labels |= columns.label.is_some();
         self.items.append(worker, &digest.items);
+        self.quantities.extend_from_slice(&digest.quantities);
         for run in &digest.runs {
             let transaction = self.ids.intern(&digest.text[run.id.clone()]);
             self.runs.push((transaction as u32, run.rows));
             if let Some(stamp) = run.stamp {
-                let locate = |problem: Problem| columns.locate(problem, run.line, &columns.time);
+                let locate =
+                    |problem: Problem| columns.names.locate(problem, run.line, &columns.time);
                 let text = &digest.text[run.time.clone()];
                 self.times.add(transaction, stamp, text, locate, origin)?;
             }
@@ -108,22 +121,31 @@ impl Assembler for Long {
     }
 }
 
-/// Whether `record` has a cell for each column. One that has not must be blank.
-#[inline]
-fn has_its_cells(record: &Record<'_>, columns: &LongColumns) -> Result<bool, ReadError> {
-    let (expected, found) = (columns.names.len(), record.len());
-    if found == expected || record.is_blank() {
-        return Ok(found == expected);
-    }
-    let cells: Vec<_> = record.cells().map(|cell| cell.trimmed()).collect();
-    let row = Excerpt::new(cells.join(&b" | "[..]));
-    Err(Problem::CellCount { expected, found, row }.on_line(record.lines.start))
-}
-
 impl Worker {
     pub(super) fn new(time_format: TimeFormat) -> Self {
         let (dictionary, labels, left_out) = Default::default();
         Self { dictionary, labels, time_format, left_out }
+    }
+
+    /// The quantity in `record`, unless that is to be left out.
+    fn sold(
+        &mut self,
+        record: &Record<'_>,
+        (column, decimal): (usize, Decimal),
+        columns: &LongColumns,
+    ) -> Result<Option<f64>, ReadError> {
+        let text = record.cell(column).trimmed();
+        match decimal.parse(text) {
+            Ok(quantity) if quantity > 0.0 => return Ok(Some(quantity)),
+            Ok(_) => self.left_out.returns += 1,
+            Err(_) if is_missing(text) => self.left_out.no_quantity += 1,
+            Err(_) if columns.is_header(record) => self.left_out.headers += 1,
+            Err(why) => {
+                let problem = Problem::number(text, why, "--quantity needs one".to_owned());
+                return Err(columns.names.locate(problem, record.lines.start, &[column]));
+            }
+        }
+        Ok(None)
     }
 
     /// Starts a run at `record`, unless that is to be left out.
@@ -149,7 +171,7 @@ impl Worker {
         let stamp = (!columns.time.is_empty())
             .then(|| self.time_format.parse(&digest.text[time.clone()]))
             .transpose()
-            .map_err(|problem| columns.locate(problem, line, &columns.time))?;
+            .map_err(|problem| columns.names.locate(problem, line, &columns.time))?;
         digest.runs.push(Run { id, time, stamp, line, rows: 0 });
         Ok(true)
     }
@@ -161,7 +183,7 @@ impl Worker {
         columns: &LongColumns,
         digest: &mut Digest,
     ) -> Result<(), ReadError> {
-        let locate = |problem, column| columns.locate(problem, record.lines.start, &[column]);
+        let locate = |problem, column| columns.names.locate(problem, record.lines.start, &[column]);
         let item = self.dictionary.item(record.cell(columns.item));
         let item = item.map_err(|problem| locate(*problem, columns.item))?;
         if let Some(column) = columns.label {
@@ -176,22 +198,17 @@ impl Worker {
     }
 }
 
-/// Appends `parts` to `text` with `glue` between them, and returns where they are.
-fn join<'a>(parts: impl Iterator<Item = &'a [u8]>, glue: u8, text: &mut Vec<u8>) -> Range<usize> {
-    let start = text.len();
-    for part in parts {
-        if text.len() > start {
-            text.push(glue);
-        }
-        text.extend_from_slice(part);
-    }
-    start..text.len()
-}
-
 impl Long {
     pub(super) fn new(time_format: TimeFormat) -> Self {
-        let (items, ids, runs) = Default::default();
-        Self { items, ids, runs, times: TimeColumn::new(time_format), has_labels: false }
+        let (items, quantities, ids, runs) = Default::default();
+        Self {
+            items,
+            quantities,
+            ids,
+            runs,
+            times: TimeColumn::new(time_format),
+            has_labels: false,
+        }
     }
 
     pub(super) fn finish(
@@ -202,25 +219,33 @@ impl Long {
         let count = self.ids.len();
         drop(self.ids);
         workers.iter().for_each(|worker| reading.left_out += worker.left_out);
-        let times = self.times.finish()?;
         let mut numbering = Numbering::new(workers.iter().map(|worker| &worker.dictionary));
         if self.has_labels {
             numbering = labels::relabel(numbering, workers.iter().map(|worker| &worker.labels));
         }
-        let (mut bounds, mut items) = gather(self.items.renumber(&numbering), self.runs, count);
-        Sieve::default().sift(&mut items, &mut bounds, numbering.catalog.len(), None);
-        let transactions = Transactions::from_parts(bounds, items, numbering.catalog.len());
-        let dataset = Dataset::new(numbering.catalog, transactions);
-        let Some((times, format)) = times else { return Ok(dataset) };
-        reading.time_format = Some(format);
-        Ok(dataset.with_times(times))
+        let (mut bounds, mut items) = gather(self.items.renumber(&numbering), &self.runs, count);
+        let catalog = numbering.catalog;
+        let dataset = if self.quantities.is_empty() {
+            drop(self.runs);
+            Sieve::default().sift(&mut items, &mut bounds, catalog.len(), None);
+            let transactions = Transactions::from_parts(bounds, items, catalog.len());
+            Dataset::new(catalog, transactions)
+        } else {
+            let (_, quantities) = gather(self.quantities, &self.runs, count);
+            Dataset::from_quantities(&catalog, &bounds, &items, &quantities)
+        };
+        self.times.apply(dataset, reading)
     }
 }
 
 /// Brings the runs of each of `count` transactions together, and gives their bounds.
-fn gather(items: Vec<ItemId>, runs: Vec<(u32, u32)>, count: usize) -> (Vec<usize>, Vec<ItemId>) {
+fn gather<T: Copy + Default>(
+    items: Vec<T>,
+    runs: &[(u32, u32)],
+    count: usize,
+) -> (Vec<usize>, Vec<T>) {
     let mut bounds = vec![0; count + 1];
-    for &(transaction, rows) in &runs {
+    for &(transaction, rows) in runs {
         bounds[transaction as usize + 1] += rows as usize;
     }
     for transaction in 0..count {
@@ -229,9 +254,9 @@ fn gather(items: Vec<ItemId>, runs: Vec<(u32, u32)>, count: usize) -> (Vec<usize
     if runs.is_sorted_by_key(|&(transaction, _)| transaction) {
         return (bounds, items);
     }
-    let (mut gathered, mut places) = (vec![ItemId::default(); items.len()], bounds.clone());
+    let (mut gathered, mut places) = (vec![T::default(); items.len()], bounds.clone());
     let mut rest = items.as_slice();
-    for (transaction, rows) in runs {
+    for &(transaction, rows) in runs {
         let run;
         (run, rest) = rest.split_at(rows as usize);
         let place = &mut places[transaction as usize];

@@ -1,14 +1,19 @@
 //! An assembler for each layout, and what they share.
 
+mod attributes;
 mod baskets;
 mod items;
 mod labels;
 mod long;
+mod table;
+
+use std::ops::Range;
 
 use basketry_model::{Dataset, Transactions};
 
 use self::baskets::Baskets;
 use self::long::Long;
+use self::table::Table;
 use super::dates::TimeFormat;
 use super::error::{Problem, ReadError};
 use super::pipeline::{self, Assembler, Source};
@@ -24,6 +29,7 @@ pub(super) struct Assembly {
 enum State {
     Baskets(Baskets, Vec<<Baskets as Assembler>::Worker>),
     Long(Box<Long>, Vec<<Long as Assembler>::Worker>),
+    Table(Box<Table>, Vec<<Table as Assembler>::Worker>),
 }
 
 impl Assembly {
@@ -42,6 +48,10 @@ impl Assembly {
                 Box::new(Long::new(self.time_format.clone())),
                 threads.map(|_| long::Worker::new(self.time_format.clone())).collect(),
             ),
+            Shape::Table(columns) => State::Table(
+                Box::new(Table::new(columns.clone(), self.time_format.clone())),
+                threads.map(|_| table::Worker::new(self.time_format.clone())).collect(),
+            ),
         });
         match (state, shape) {
             (State::Baskets(baskets, workers), Shape::Baskets) => {
@@ -50,6 +60,12 @@ impl Assembly {
             }
             (State::Long(long, workers), Shape::Long(columns)) => {
                 pipeline::run(source, columns, &mut **long, workers)
+            }
+            (State::Table(table, workers), Shape::Table(columns)) => {
+                let file = source.origin().file;
+                let columns = columns.following(&table.first).map_err(|why| why.in_file(file))?;
+                table.start_file(file, source.size());
+                pipeline::run(source, &columns, &mut **table, workers)
             }
             _ => Err(Problem::MixedFiles.in_file(source.origin().file)),
         }
@@ -60,9 +76,22 @@ impl Assembly {
         match self.state {
             Some(State::Baskets(baskets, workers)) => Ok(Some(baskets.finish(workers))),
             Some(State::Long(long, workers)) => long.finish(workers, reading).map(Some),
+            Some(State::Table(table, workers)) => table.finish(workers, reading).map(Some),
             None => Ok(None),
         }
     }
+}
+
+/// Appends `parts` to `text` with `glue` between them, and returns where they are.
+fn join<'a>(parts: impl Iterator<Item = &'a [u8]>, glue: u8, text: &mut Vec<u8>) -> Range<usize> {
+    let start = text.len();
+    for part in parts {
+        if text.len() > start {
+            text.push(glue);
+        }
+        text.extend_from_slice(part);
+    }
+    start..text.len()
 }
 
 fn check_count(transactions: usize) -> Result<(), Problem> {

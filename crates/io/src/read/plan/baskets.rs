@@ -75,7 +75,7 @@ fn is_ragged(sample: &Sample) -> bool {
 }
 
 /// Whether many of the words that recur do so in different columns, and seldom within a row.
-fn words_wander(rows: &[SampleRow]) -> bool {
+pub(super) fn words_wander(rows: &[SampleRow]) -> bool {
     let mut first_seen = HashMap::new();
     let (mut moved, mut stayed, mut doubled) = (0, 0, 0);
     for row in rows {

@@ -3,7 +3,8 @@
 use super::sample::{Sample, SampleRow, is_number, same_name};
 use crate::read::ReadOptions;
 use crate::read::dates::is_date;
-use crate::read::error::Problem;
+use crate::read::error::{Excerpt, Problem};
+use crate::read::number::{Decimal, is_missing};
 
 /// The most rows of titles above a header whose names are not known beforehand.
 const MAX_TITLES: usize = 10;
@@ -21,10 +22,12 @@ pub(super) const ITEM: Role = Role(
     &["", "id", "no", "nr", "number", "code", "name", "description"],
 );
 pub(super) const TIME: Role = Role(&["date", "time", "datetime", "timestamp", "day"], &[""]);
-const CUSTOMER: Role = Role(&["customer", "member", "user", "client"], NUMBERED);
+pub(super) const CUSTOMER: Role = Role(&["customer", "member", "user", "client"], NUMBERED);
+pub(super) const QUANTITY: Role = Role(&["quantity", "qty"], &[""]);
+pub(super) const ROW: Role = Role(&["", "row", "index", "unnamed0"], NUMBERED);
 
 impl Role {
-    fn fits(&self, name: &str) -> bool {
+    pub(super) fn fits(&self, name: &str) -> bool {
         let letters = name.to_lowercase().replace(|mark: char| !mark.is_alphanumeric(), "");
         self.0.iter().filter_map(|stem| letters.strip_prefix(stem)).any(|end| self.1.contains(&end))
     }
@@ -34,6 +37,7 @@ impl Role {
 pub(super) struct Header<'a> {
     /// `c1`, `c2`… when the file has no header.
     pub(super) names: Vec<String>,
+    pub(super) is_in_file: bool,
     pub(super) data: &'a [SampleRow],
     pub(super) title_rows: usize,
     pub(super) lines_before_data: u32,
@@ -44,14 +48,19 @@ impl<'a> Header<'a> {
     pub(super) fn find(sample: &'a Sample, options: &ReadOptions) -> Self {
         let title_rows =
             sample.row_with_columns(options).unwrap_or_else(|| titles(sample, options));
+        Self::below(sample, title_rows, !options.no_header)
+    }
+
+    /// The header that follows some titles, or that is made up for the data that does.
+    pub(super) fn below(sample: &'a Sample, title_rows: usize, is_in_file: bool) -> Self {
         let first = &sample.rows[title_rows];
-        let (names, data, lines_before_data) = if options.no_header {
+        let (names, data, lines_before_data) = if !is_in_file {
             let names = (1..=first.cells.len()).map(|number| format!("c{number}")).collect();
             (names, &sample.rows[title_rows..], first.lines.start)
         } else {
             (first.cells.clone(), &sample.rows[title_rows + 1..], first.lines.end)
         };
-        Self { names, data, title_rows, lines_before_data }
+        Self { names, is_in_file, data, title_rows, lines_before_data }
     }
 
     /// The column that `flag` gives as `name`.
@@ -70,6 +79,44 @@ impl<'a> Header<'a> {
         }
     }
 
+    /// The columns that `flag` gives as `names`.
+    pub(super) fn columns_for(
+        &self,
+        flag: &'static str,
+        names: &[String],
+    ) -> Result<Vec<usize>, Problem> {
+        names.iter().map(|name| self.column(flag, name)).collect()
+    }
+
+    /// The columns of `--ignore`, which no other flag may name.
+    pub(super) fn ignored(&self, options: &ReadOptions) -> Result<Vec<usize>, Problem> {
+        let ignored = self.columns_for("--ignore", &options.ignore)?;
+        for (flag, name) in options.columns().filter(|&(flag, _)| flag != "--ignore") {
+            if ignored.contains(&self.column(flag, name)?) {
+                return Err(Problem::SameColumn(flag, "--ignore", Excerpt::new(name)));
+            }
+        }
+        Ok(ignored)
+    }
+
+    /// The sampled cells of a column, but for those of rows that repeat the header.
+    pub(super) fn values(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.data.iter().filter(|row| row.cells != self.names).map(move |row| row.cell(column))
+    }
+
+    /// Each column's decimal mark: the one given, or else its own, or else that of the others.
+    pub(super) fn decimals(&self, options: &ReadOptions) -> Vec<Decimal> {
+        let given = match options.decimal {
+            Some(',') => Decimal::Comma,
+            Some(_) => Decimal::Point,
+            None => Decimal::Unknown,
+        };
+        let columns = 0..self.names.len();
+        let own: Vec<_> = columns.map(|column| Decimal::shown_by(self.values(column))).collect();
+        let shared = Decimal::agreed(own.contains(&Decimal::Point), own.contains(&Decimal::Comma));
+        own.into_iter().map(|own| given.or(own).or(shared)).collect()
+    }
+
     pub(super) fn named_like(&self, role: &Role) -> Vec<usize> {
         self.columns(|column| role.fits(&self.names[column]))
     }
@@ -77,7 +124,7 @@ impl<'a> Header<'a> {
     /// The columns in which most values pass `test`.
     pub(super) fn holding(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
         self.columns(|column| {
-            let values = self.data.iter().map(|row| row.cell(column)).filter(|v| !v.is_empty());
+            let values = self.values(column).filter(|value| !is_missing(value.as_bytes()));
             values.clone().filter(|value| test(value)).count() * 2 > values.count()
         })
     }
@@ -122,6 +169,9 @@ impl<'a> Header<'a> {
             id.as_deref().unwrap_or("COL"),
             item.as_deref().unwrap_or("COL"),
         );
+        if options.stated_layout().is_none() {
+            advice += "\nIf a row is a record and every column an attribute, give --layout table";
+        }
         if options.layout.is_none() && options.columns().next().is_none() {
             advice += "\nIf a row is a transaction and every cell an item, give --layout baskets";
         }
@@ -129,7 +179,7 @@ impl<'a> Header<'a> {
     }
 
     /// A column as it can be typed in a shell.
-    fn argument(&self, column: usize) -> String {
+    pub(super) fn argument(&self, column: usize) -> String {
         let name = &self.names[column];
         let only = |marks: &str| name.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
         if name.is_empty() || is_number(name) || !only("_-. ") {

@@ -5,40 +5,43 @@ use std::fmt;
 use hashbrown::HashSet;
 
 use super::header::{Header, ID, ITEM, TIME};
+use super::names::Names;
 use super::sample::is_number;
 use crate::read::ReadOptions;
 use crate::read::dates::{TimeFormat, is_date, is_time_of_day};
-use crate::read::error::{Excerpt, Problem, ReadError};
+use crate::read::error::{Excerpt, Problem};
+use crate::read::number::Decimal;
 use crate::read::records::Record;
 
 /// What the columns of a long file mean, by their positions in `names`.
 pub(in crate::read) struct LongColumns {
-    pub(in crate::read) names: Vec<String>,
+    pub(in crate::read) names: Names,
     pub(in crate::read) id: Vec<usize>,
     pub(in crate::read) item: usize,
     pub(in crate::read) label: Option<usize>,
     pub(in crate::read) time: Vec<usize>,
-    has_header: bool,
+    pub(in crate::read) quantity: Option<(usize, Decimal)>,
+    pub(in crate::read) is_fuzzy: bool,
 }
 
 impl LongColumns {
     pub(super) fn choose(header: &Header<'_>, options: &ReadOptions) -> Result<Self, Problem> {
-        let find = |flag, names: &[String]| -> Result<Vec<usize>, Problem> {
-            names.iter().map(|name| header.column(flag, name)).collect()
-        };
-        let mut id = find("--id", &options.id)?;
-        let mut items = find("--item", options.item.as_slice())?;
-        let label = find("--label", options.label.as_slice())?.pop();
-        let mut time = find("--time", &options.time)?;
+        let mut id = header.columns_for("--id", &options.id)?;
+        let mut items = header.columns_for("--item", options.item.as_slice())?;
+        let label = header.columns_for("--label", options.label.as_slice())?.pop();
+        let quantity = header.columns_for("--quantity", options.quantity.as_slice())?.pop();
+        let ignored = header.ignored(options)?;
 
         if id.is_empty() {
             id = header.named_like(&ID);
+            id.retain(|column| !ignored.contains(column));
             if id.len() != 1 {
                 return Err(header.ambiguity("no one column is plainly the transaction", options));
             }
         }
         if items.is_empty() {
             items = header.named_like(&ITEM);
+            items.retain(|column| !ignored.contains(column));
             if items.len() > 1 {
                 items.retain(|&column| Some(column) != label);
             }
@@ -47,7 +50,7 @@ impl LongColumns {
             return Err(header.ambiguity("no one column is plainly the item", options));
         };
         if id == [item] {
-            return Err(Problem::SameColumn(format!("{:?}", header.names[item])));
+            return Err(Problem::SameColumn("--id", "--item", Excerpt::new(&header.names[item])));
         }
         if options.id.is_empty() && options.layout.is_none() && holds_lists(header, id[0], item) {
             return Err(header.ambiguity("each row seems to list a basket in one cell", options));
@@ -55,53 +58,40 @@ impl LongColumns {
         if !options.no_header && is_data(header, options, id[0], item) {
             return Err(Problem::HeaderIsData(Excerpt::new(header.names.join(" | "))));
         }
-        if time.is_empty() && options.needs_time {
-            time = sole_time(header, options, &id, item)?;
-        }
-        // The date comes first, whichever was named first.
-        let times_of_day = if time.len() > 1 { header.holding(is_time_of_day) } else { Vec::new() };
-        time.sort_by_key(|column| times_of_day.contains(column));
+        // An order number such as 20240101 only looks like a date.
+        let is_serial = |column| {
+            id == [column] && header.holding(|value| value.parse::<i64>().is_ok()).contains(&column)
+        };
+        let is_free = |column| column != item && !ignored.contains(&column) && !is_serial(column);
+        let time = time_columns(header, options, is_free)?;
+        let quantity = quantity.map(|column| (column, header.decimals(options)[column]));
         Ok(Self {
-            names: header.names.clone(),
+            names: Names::of(header),
             id,
             item,
             label,
+            quantity,
+            is_fuzzy: options.fuzzy,
             time,
-            has_header: !options.no_header,
         })
     }
 
-    /// Whether `record` is the header over again, as it is where files have been joined.
+    /// Whether `record` is the header over again.
     pub(in crate::read) fn is_header(&self, record: &Record<'_>) -> bool {
-        [self.id[0], self.item].iter().all(|&column| {
-            let cell = record.cell(column).trimmed();
-            let cell = cell.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(cell);
-            self.has_header && cell.eq_ignore_ascii_case(self.names[column].as_bytes())
-        })
-    }
-
-    /// An error in these columns, on a line of a batch.
-    #[cold]
-    pub(in crate::read) fn locate(&self, problem: Problem, line: u32, at: &[usize]) -> ReadError {
-        problem.on_line(line).in_column(&self.describe(at))
-    }
-
-    fn describe(&self, columns: &[usize]) -> String {
-        let name = |&column: &usize| match self.names[column].as_str() {
-            "" => (column + 1).to_string(),
-            name => name.replace(char::is_control, " "),
-        };
-        columns.iter().map(name).collect::<Vec<_>>().join(" + ")
+        self.names.recur(record, [self.id[0], self.item])
     }
 }
 
 impl fmt::Display for LongColumns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "id {}, item {}", self.describe(&self.id), self.describe(&[self.item]))?;
-        [("label", self.label.as_slice()), ("time", &self.time)]
-            .iter()
-            .filter(|(_, columns)| !columns.is_empty())
-            .try_for_each(|(role, columns)| write!(f, ", {role} {}", self.describe(columns)))
+        let quantity = self.quantity.map(|(column, _)| column);
+        let roles = self.names.roles(&[
+            ("item", &[self.item]),
+            ("label", self.label.as_slice()),
+            (if self.is_fuzzy { "fuzzy quantity" } else { "quantity" }, quantity.as_slice()),
+            ("time", &self.time),
+        ]);
+        write!(f, "id {}{roles}", self.names.describe(&self.id))
     }
 }
 
@@ -125,24 +115,37 @@ fn is_data(header: &Header<'_>, options: &ReadOptions, id: usize, item: usize) -
         && (is_number(&header.names[id]) || recurs(id) || recurs(item))
 }
 
+/// The columns of `--time`, or if times are needed the sole ones that are free. The date is first.
+pub(super) fn time_columns(
+    header: &Header<'_>,
+    options: &ReadOptions,
+    is_free: impl Fn(usize) -> bool,
+) -> Result<Vec<usize>, Problem> {
+    let mut time = header.columns_for("--time", &options.time)?;
+    if time.is_empty() && options.needs_time {
+        time = sole_time(header, options, is_free)?;
+    }
+    let times_of_day = if time.len() > 1 { header.holding(is_time_of_day) } else { Vec::new() };
+    time.sort_by_key(|column| times_of_day.contains(column));
+    Ok(time)
+}
+
 /// The one column of dates, with the one column of times of day if there is one.
 fn sole_time(
     header: &Header<'_>,
     options: &ReadOptions,
-    id: &[usize],
-    item: usize,
+    is_free: impl Fn(usize) -> bool,
 ) -> Result<Vec<usize>, Problem> {
     let mut dates = match TimeFormat::new(options.time_format.as_deref())? {
         format @ TimeFormat::Pattern(_) => header.holding(|v| format.parse(v.as_bytes()).is_ok()),
         _ => header.holding(is_date),
     };
-    // An order number such as 20240101 only looks like a date.
-    let numbers = header.holding(|value| value.parse::<i64>().is_ok());
-    dates.retain(|&column| column != item && !(id == [column] && numbers.contains(&column)));
+    dates.retain(|&column| is_free(column));
     let mut times = header.holding(is_time_of_day);
+    times.retain(|&column| is_free(column));
     if dates.is_empty() {
         dates = header.named_like(&TIME);
-        dates.retain(|column| !times.contains(column));
+        dates.retain(|&column| is_free(column) && !times.contains(&column));
     }
     if header.holding(|value| value.contains(':')).iter().any(|column| dates.contains(column)) {
         times.clear();

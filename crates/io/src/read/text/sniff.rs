@@ -3,10 +3,10 @@
 use memchr::{memchr, memchr_iter};
 
 use super::{Dialect, Extension, UTF8_MARK};
-use crate::read::ReadOptions;
 use crate::read::error::{Excerpt, Problem};
 use crate::read::plan::{Sample, SampleRow};
 use crate::read::records::Records;
+use crate::read::{Layout, ReadOptions};
 
 /// A tie goes to the later, since commas are the likeliest to be part of a value.
 const DELIMITERS: [u8; 4] = [b',', b'|', b';', b'\t'];
@@ -37,7 +37,8 @@ pub(super) fn dialect(
         .map(|delimiter| (delimiter, Fit::of(&sample(head, more, with(Some(delimiter))), options)))
         .max_by_key(|&(_, fit)| fit);
     let is_numbers = || head.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace());
-    let has_columns = options.columns().next().is_some();
+    let is_table = options.stated_layout() == Some(Layout::Table);
+    let has_columns = is_table || options.columns().next().is_some();
     let delimiter = match best {
         // In FIMI a tab is one more blank, and other marks can be part of a word.
         Some((b'\t', _)) if !has_columns && head.contains(&b' ') && is_numbers() => None,
@@ -51,6 +52,8 @@ pub(super) fn dialect(
                 None => Some(b','),
             }
         }
+        // A table of one column, whose values may have blanks.
+        None if extension == Extension::Csv && is_table => Some(b','),
         None => None,
     };
     Ok(with(delimiter))

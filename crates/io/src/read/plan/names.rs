@@ -1,0 +1,65 @@
+//! The names of a file's columns, and the checks on a row that need no more than those.
+
+use super::header::Header;
+use crate::read::error::{Excerpt, Problem, ReadError};
+use crate::read::records::Record;
+
+#[derive(Clone)]
+pub(in crate::read) struct Names {
+    names: Vec<String>,
+    pub(super) has_header: bool,
+}
+
+impl Names {
+    pub(super) fn of(header: &Header<'_>) -> Self {
+        Self { names: header.names.clone(), has_header: header.is_in_file }
+    }
+
+    /// Whether `record` has a cell for each column. One that has not must be blank.
+    #[inline]
+    pub(in crate::read) fn fit(&self, record: &Record<'_>) -> Result<bool, ReadError> {
+        let (expected, found) = (self.names.len(), record.len());
+        if found == expected || record.is_blank() {
+            return Ok(found == expected);
+        }
+        let cells: Vec<_> = record.cells().map(|cell| cell.trimmed()).collect();
+        let row = Excerpt::new(cells.join(&b" | "[..]));
+        Err(Problem::CellCount { expected, found, row }.on_line(record.lines.start))
+    }
+
+    /// Whether `record` has the header over again in `columns`, as where files have been joined.
+    #[inline]
+    pub(in crate::read) fn recur(
+        &self,
+        record: &Record<'_>,
+        columns: impl IntoIterator<Item = usize>,
+    ) -> bool {
+        self.has_header
+            && columns.into_iter().all(|column| {
+                let cell = record.cell(column).trimmed();
+                let cell = cell.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(cell);
+                cell.eq_ignore_ascii_case(self.names[column].as_bytes())
+            })
+    }
+
+    /// An error in these columns, on a line of a batch.
+    #[cold]
+    pub(in crate::read) fn locate(&self, problem: Problem, line: u32, at: &[usize]) -> ReadError {
+        problem.on_line(line).in_column(&self.describe(at))
+    }
+
+    /// Columns as a message shows them.
+    pub(super) fn describe(&self, columns: &[usize]) -> String {
+        let name = |&column: &usize| match self.names[column].as_str() {
+            "" => (column + 1).to_string(),
+            name => name.replace(char::is_control, " "),
+        };
+        columns.iter().map(name).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// Each role that some columns have, as `, time Date + Hour`.
+    pub(super) fn roles(&self, roles: &[(&str, &[usize])]) -> String {
+        let taken = roles.iter().filter(|(_, columns)| !columns.is_empty());
+        taken.map(|(role, columns)| format!(", {role} {}", self.describe(columns))).collect()
+    }
+}
