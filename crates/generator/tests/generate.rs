@@ -1,7 +1,7 @@
 //! The generator through its public interface: sizes, what is planted, refusals and stable bytes.
 
 use basketry_generator::{Error, Format, Generator, Options, When};
-use basketry_model::Dataset;
+use basketry_model::{Dataset, ItemId};
 
 fn options(name: &str) -> Options {
     Options::new(name.parse().unwrap())

@@ -1,7 +1,10 @@
 //! Tests that read whole files.
 
 mod baskets;
+mod lists;
 mod long;
+mod quantities;
+mod tables;
 mod times;
 mod twins;
 
@@ -27,6 +30,11 @@ fn load(name: &str, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Lo
 fn names(dataset: &Dataset) -> Vec<Vec<&str>> {
     let baskets = dataset.transactions().iter();
     baskets.map(|items| items.iter().map(|&item| dataset.catalog().name(item)).collect()).collect()
+}
+
+/// Each numeric attribute's name, and its values after their transactions.
+fn numbers(dataset: &Dataset) -> Vec<(&str, Vec<(u32, f64)>)> {
+    dataset.numbers().iter().map(|own| (&*own.name, own.values.iter().collect())).collect()
 }
 
 /// The transactions as `a+b / c`.

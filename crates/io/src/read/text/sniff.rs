@@ -53,7 +53,9 @@ pub(super) fn dialect(
             }
         }
         // A table of one column, whose values may have blanks.
-        None if extension == Extension::Csv && is_table => Some(b','),
+        None if is_table && Fit::of(&sample(head, more, with(None)), options).rows_in_grid == 0 => {
+            Some(b',').filter(|_| extension == Extension::Csv)
+        }
         None => None,
     };
     Ok(with(delimiter))
