@@ -3,7 +3,7 @@
 use crate::{DRINKS, Folder};
 
 impl Folder {
-    fn assert_fails(&self, arguments: &str, status: i32, mentions: &str) {
+    pub(crate) fn assert_fails(&self, arguments: &str, status: i32, mentions: &str) {
         let outcome = self.run(arguments);
         assert_eq!((outcome.status, &outcome.stdout[..]), (Some(status), ""), "{arguments}");
         assert!(outcome.stderr.contains(mentions), "{arguments}: {}", outcome.stderr);

@@ -2,6 +2,7 @@
 
 mod failures;
 mod generate;
+mod numbers;
 mod results;
 
 use std::fs;

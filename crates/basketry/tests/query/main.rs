@@ -1,5 +1,7 @@
 //! Whole queries: against the oracle, and for their order, defaults, choices and advice.
 
+mod numbers;
+
 use basketry::model::{
     Clock, Dataset, Field, Fraction, Moment, Progress, Results, Rows, Time, Times,
 };
