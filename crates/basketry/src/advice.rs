@@ -4,14 +4,14 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use basketry_model::{Dataset, Fraction, ItemId, MinSupport, Progress, Row, Schema};
+use basketry_model::{Dataset, Fraction, ItemId, Measure, MinSupport, Progress, Row, Schema};
 use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT};
 
-use crate::Kind;
 use crate::ladder::{self, lowest};
 use crate::search::{Halt, Search};
 use crate::sort::Order;
 use crate::summary::{self, counted, grouped, percent, tenths, three_digits};
+use crate::{Kind, indirect};
 
 /// A suggestion gives at most this many results, which also keeps its trials short.
 const MOST_SUGGESTED: u64 = 500_000;
@@ -26,7 +26,10 @@ pub(crate) fn explosion(search: Search<'_>, kind: Kind) -> String {
     let headline = format!(
         "there are more than {}{}, which is the limit set by --max-results",
         counted(search.itemset_limit, kind.noun()),
-        if kind == search.scope.kind { "" } else { " on the way to the rules" },
+        match search.scope.kind {
+            wanted if wanted == kind => String::new(),
+            wanted => format!(" on the way to the {}s", wanted.noun()),
+        },
     );
     advise(search, headline, eased(search))
 }
@@ -171,13 +174,12 @@ fn higher_count(search: Search<'_>) -> Remedy {
 pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
     let _span = tracing::info_span!("find the closest").entered();
     patiently(search, |search| {
+        if search.scope.kind == Kind::Indirect {
+            return indirect::closest(search, schema);
+        }
         let given = search.thresholds;
         let (is_rule, is_dated) = (search.scope.kind == Kind::Rules, search.scope.dating.is_some());
-        let best = |search: Search<'_>, measure| {
-            let rows = search.capped(MOST_SUGGESTED).source().ok()?.collect().ok()?.0;
-            let first = *Order { measure, ascending: false }.arrange(&rows, schema).first()?;
-            Some(describe(&rows.get(first as usize), schema))
-        };
+        let best = |search: Search<'_>, measure| best(search, measure, schema);
         // The shortest results have the greatest counts, and are the cheapest to find.
         let short = search.up_to_length(given.lengths.min());
         let is_weighted = search.scope.weights.is_some();
@@ -211,24 +213,39 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
     })
 }
 
+/// The result of `search` that has the greatest `measure`, in words.
+pub(crate) fn best(
+    search: Search<'_>,
+    measure: &'static Measure,
+    schema: &Schema,
+) -> Option<String> {
+    let rows = search.capped(MOST_SUGGESTED).source().ok()?.collect().ok()?.0;
+    let first = *Order { measure, ascending: false }.arrange(&rows, schema).first()?;
+    let describe = if search.scope.kind == Kind::Indirect { indirect::describe } else { describe };
+    Some(describe(&rows.get(first as usize), schema))
+}
+
 /// The last of ever stricter searches that has any result.
-fn strictest<'a>(searches: impl DoubleEndedIterator<Item = Search<'a>>) -> Option<Search<'a>> {
+pub(crate) fn strictest<'a>(
+    searches: impl DoubleEndedIterator<Item = Search<'a>>,
+) -> Option<Search<'a>> {
     let searches: Vec<_> = searches.rev().collect();
     let has_results =
         |search: Search<'_>| matches!(search.trial(0), Err(Halt::TooMany(_))).then_some(());
     lowest(&searches, has_results).map(|(rung, ())| searches[rung])
 }
 
+pub(crate) fn names(items: &[ItemId], schema: &Schema) -> String {
+    let names: Vec<_> =
+        items.iter().map(|&item| format!("{:?}", schema.catalog.name(item))).collect();
+    format!("{{{}}}", names.join(", "))
+}
+
 fn describe(row: &Row<'_>, schema: &Schema) -> String {
-    let names = |items: &[ItemId]| {
-        let names: Vec<_> =
-            items.iter().map(|&item| format!("{:?}", schema.catalog.name(item))).collect();
-        format!("{{{}}}", names.join(", "))
-    };
-    let mut text = names(row.left);
+    let mut text = names(row.left, schema);
     if row.sides.is_some() {
         let confidence = percent((CONFIDENCE.value)(row, schema));
-        text += &format!(" => {}, confidence {confidence}", names(row.right));
+        text += &format!(" => {}, confidence {confidence}", names(row.right, schema));
     }
     let support = percent((SUPPORT.value)(row, schema));
     text += &format!(", support {support}, count {}", tenths(row.count));

@@ -26,6 +26,7 @@
 mod advice;
 mod algorithm;
 mod error;
+mod indirect;
 mod job;
 mod ladder;
 mod limits;
@@ -43,6 +44,7 @@ pub use basketry_miners as miners;
 pub use basketry_model as model;
 pub use basketry_rules as rules;
 pub use error::Error;
+pub use indirect::MaxLift;
 pub use job::Job;
 pub use num_bigint::BigUint;
 pub use options::{Kind, MaxResults, Options, TimeModel};

@@ -7,7 +7,7 @@ use basketry_miners::Partition;
 use basketry_model::{Fraction, Granularity, Moment, NamedTerm, TNorm};
 
 use crate::error::refuse;
-use crate::{Algorithm, Error};
+use crate::{Algorithm, Error, MaxLift};
 
 /// What a query finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Kind {
     Itemsets,
     /// Rules from one set of items to another.
     Rules,
+    /// Pairs of items that rarely meet, though both depend on one mediator.
+    Indirect,
 }
 
 impl Kind {
@@ -24,6 +26,7 @@ impl Kind {
         match self {
             Self::Itemsets => 1,
             Self::Rules => 2,
+            Self::Indirect => 3,
         }
     }
 
@@ -32,6 +35,7 @@ impl Kind {
         match self {
             Self::Itemsets => "itemset",
             Self::Rules => "rule",
+            Self::Indirect => "indirect association",
         }
     }
 }
@@ -46,7 +50,13 @@ pub struct Options {
     pub min_count: Option<u64>,
     /// The least confidence of a rule: 0.2.
     pub min_confidence: Option<Fraction>,
-    /// The fewest items in an itemset, or in both sides of a rule together.
+    /// What the support of an indirect association's pair must stay below: the least support.
+    pub max_pair_support: Option<Fraction>,
+    /// What that pair's lift must stay below: 1.
+    pub max_pair_lift: Option<MaxLift>,
+    /// The least dependence of each item of that pair on their mediator: 0.2.
+    pub min_dependence: Option<Fraction>,
+    /// The fewest items in an itemset, in both sides of a rule, or in a pair and its mediator.
     pub min_length: Option<usize>,
     /// The most items, counted in the same way.
     pub max_length: Option<usize>,
@@ -74,7 +84,8 @@ pub struct Options {
     /// `min_support` and `min_confidence` apply to the weighted measures, and may exceed 1.
     pub weights: Option<Vec<(String, f64)>>,
     /// A measure to sort by, greatest first; `MEASURE:asc` for least first; or `none`. The default
-    /// is `count` for itemsets, `lift` for rules, and `surprise` with `when`.
+    /// is `count` for itemsets, `lift` for rules, the lesser `dependence` for indirect
+    /// associations, and `surprise` with `when`.
     pub sort: Option<String>,
     /// The most results, and the most candidates or itemsets held on the way to them: 10,000,000.
     pub max_results: Option<MaxResults>,

@@ -13,6 +13,7 @@ use basketry_rules::measures::{
 
 use crate::algorithm::Method;
 use crate::error::refuse;
+use crate::indirect::{self, Pairing};
 use crate::names::Names;
 use crate::search::{Dating, Scope, Thresholds};
 use crate::sort::Order;
@@ -39,6 +40,7 @@ impl Query {
     pub fn new(kind: Kind, options: Options) -> Result<Self, Error> {
         check_shares(kind, &options)?;
         check_lengths(kind, &options)?;
+        indirect::check(kind, &options)?;
         check_time(&options)?;
         numbers::check(&options)?;
         let method = Method::new(&options)?;
@@ -81,6 +83,7 @@ impl Query {
                 count: options.min_count.unwrap_or(default_count).max(1),
             },
             confidence: options.min_confidence.unwrap_or(DEFAULT_CONFIDENCE),
+            pairing: Pairing::new(options),
             lengths: Lengths::new(
                 options.min_length.max(Some(self.kind.shortest())),
                 options.max_length,
@@ -119,6 +122,7 @@ impl Query {
             Kind::Rules => {
                 vec![column("antecedent", Field::Left), column("consequent", Field::Right)]
             }
+            Kind::Indirect => return indirect::columns(&self.options),
         };
         columns.extend(measures(&OF_ITEMSETS));
         if self.kind == Kind::Rules {
@@ -141,6 +145,7 @@ impl Query {
                 _ if self.is_temporal() => &measures::SURPRISE,
                 Kind::Itemsets => &measures::COUNT,
                 Kind::Rules => &measures::LIFT,
+                Kind::Indirect => &measures::DEPENDENCE,
             };
             return Ok(Some(Order { measure, ascending: false }));
         };
@@ -159,6 +164,7 @@ impl Query {
     fn measure(&self, flag: &str, name: &str) -> Result<&'static Measure, Error> {
         let known = self.columns().into_iter().filter_map(|column| match column.field {
             Field::Measure(measure) => Some(measure),
+            Field::Dependences => Some(&measures::DEPENDENCE),
             _ => None,
         });
         let is_in = |group: &[&Measure]| group.iter().any(|measure| measure.name == name);
@@ -171,7 +177,9 @@ impl Query {
             None if is_in(&[&WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE]) => {
                 refuse!("{flag} {name} needs --weights")
             }
-            None if is_in(&OF_PERIODS) => refuse!("{flag} {name} needs --when"),
+            None if is_in(&OF_PERIODS) && self.kind != Kind::Indirect => {
+                refuse!("{flag} {name} needs --when")
+            }
             None => {
                 let names = known.map(|measure| measure.name).collect::<Vec<_>>().join(", ");
                 refuse!("{flag} {name:?} is not one of the measures: {names}")
@@ -226,14 +234,25 @@ fn check_shares(kind: Kind, options: &Options) -> Result<(), Error> {
     if let Some(share) = options.min_confidence.filter(is_too_great) {
         refuse!("--min-confidence {share} is more than 1{}", meanings(share, false));
     }
-    if kind == Kind::Itemsets && options.min_confidence.is_some() {
-        refuse!("--min-confidence applies to rules, and itemsets have no confidence");
+    if let Some(share) = options.max_pair_support.filter(is_too_great) {
+        refuse!("--max-pair-support {share} is more than 1{}", meanings(share, false));
+    }
+    if let Some(share) = options.min_dependence.filter(|&share| share > Fraction::ONE) {
+        refuse!("--min-dependence {share} is more than 1{}", meanings(share, false));
+    }
+    if kind != Kind::Rules && options.min_confidence.is_some() {
+        refuse!("--min-confidence applies to rules, and {}s have no confidence", kind.noun());
     }
     Ok(())
 }
 
 fn check_lengths(kind: Kind, options: &Options) -> Result<(), Error> {
     match (options.min_length, options.max_length) {
+        (_, Some(max @ ..3)) if kind == Kind::Indirect => {
+            refuse!(
+                "--max-length {max} leaves nothing: it counts a pair and its mediator, so the least is 3"
+            )
+        }
         (_, Some(max @ ..2)) if kind == Kind::Rules => {
             refuse!("--max-length {max} leaves no rule: it counts both sides, so the least is 2")
         }

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use basketry_miners::{Effort, Miner, Stopped, Task, Temporal, When};
 use basketry_model::{
-    Dataset, Fraction, Granule, ItemId, Lengths, MinSupport, Moment, Progress, Rows, Sink,
+    Dataset, Flow, Fraction, Granule, ItemId, Lengths, MinSupport, Moment, Progress, Rows, Sink,
     Timeline, Weights,
 };
-use basketry_rules::{Index, Recount, RuleTask};
+use basketry_rules::{Counts, Index, Recount, RuleTask};
 
 use crate::algorithm::Method;
+use crate::indirect::{self, Pairing};
 use crate::limits::{Held, Limited};
 use crate::{Kind, MaxResults, TimeModel};
 
@@ -50,6 +51,8 @@ pub(crate) struct Thresholds {
     pub(crate) support: MinSupport,
     /// For rules only.
     pub(crate) confidence: Fraction,
+    /// For indirect associations only.
+    pub(crate) pairing: Pairing,
     pub(crate) lengths: Lengths,
     /// For temporal results only.
     pub(crate) span: u32,
@@ -83,7 +86,7 @@ impl<'a> Search<'a> {
     pub(crate) fn source(self) -> Result<Source<'a>, Halt> {
         let basis = match self.scope.kind {
             Kind::Itemsets => None,
-            Kind::Rules => Some(self.basis()?),
+            Kind::Rules | Kind::Indirect => Some(self.basis()?),
         };
         Ok(Source { search: self, basis })
     }
@@ -111,7 +114,7 @@ impl<'a> Search<'a> {
 
     fn basis(self) -> Result<Basis, Halt> {
         let has_sides = self.can_mine_sides();
-        let Thresholds { lengths, .. } = self.thresholds;
+        let lengths = self.basis_lengths();
         let min = if has_sides { 1 } else { lengths.min() };
         let basis = |(itemsets, effort)| Basis { itemsets, has_sides, effort };
 
@@ -131,10 +134,23 @@ impl<'a> Search<'a> {
         all.hold_all().map(basis)
     }
 
+    /// The lengths of the itemsets that results are made from. Those of an indirect association
+    /// each lack one item of its pair.
+    fn basis_lengths(self) -> Lengths {
+        let lengths = self.thresholds.lengths;
+        match self.scope.kind {
+            Kind::Indirect => {
+                let max = (lengths.max() < usize::MAX).then(|| lengths.max() - 1);
+                Lengths::new(Some(lengths.min() - 1), max)
+            }
+            Kind::Itemsets | Kind::Rules => lengths,
+        }
+    }
+
     /// Whether every side of a rule can be mined along with the itemsets, at little cost. A
     /// side's count within a period is never mined, and with weights a side may not be frequent.
     fn can_mine_sides(self) -> bool {
-        let shorter = self.thresholds.lengths.min() - 1;
+        let shorter = self.basis_lengths().min() - 1;
         let few = MOST_SHORT_ITEMSETS.min(self.itemset_limit / 10);
         self.scope.dating.is_none()
             && self.scope.weights.is_none()
@@ -179,7 +195,7 @@ pub(crate) struct Source<'a> {
     basis: Option<Basis>,
 }
 
-/// What rules are made from.
+/// What rules and indirect associations are made from.
 struct Basis {
     itemsets: Rows,
     /// Whether the itemsets include every side of a rule, with its count.
@@ -190,24 +206,17 @@ struct Basis {
 impl Source<'_> {
     /// Pushes every result into `sink`, however many there are, and says what the mining took.
     pub(crate) fn push_all<S: Sink>(&self, sink: &mut S) -> Result<Effort, Stopped> {
-        let Search { scope, thresholds, method, progress, .. } = self.search;
+        let Search { scope, method, progress, .. } = self.search;
         let Some(Basis { itemsets, has_sides, effort }) = &self.basis else {
             let _span = tracing::info_span!("mine").entered();
             return method.mine(&self.search.task(), sink);
         };
         let _span = tracing::info_span!("rules", itemsets = itemsets.len()).entered();
-        let task = RuleTask {
-            min_length: thresholds.lengths.min(),
-            precision: scope.data.precision(),
-            weights: scope.weights.as_ref(),
-            progress: Some(progress),
-            ..RuleTask::new(itemsets, thresholds.confidence)
-        };
         let flow = if *has_sides {
-            task.generate(&Index::new(itemsets), sink)
+            self.generate(itemsets, &Index::new(itemsets), sink)
         } else {
             let timeline = scope.dating.as_ref().map(|dating| &dating.timeline);
-            task.generate(&Recount::new(&scope.data, timeline, itemsets), sink)
+            self.generate(itemsets, &Recount::new(&scope.data, timeline, itemsets), sink)
         };
         match flow.is_break() {
             true if progress.is_cancelled() => Err(Stopped::Cancelled),
@@ -216,13 +225,28 @@ impl Source<'_> {
         }
     }
 
+    fn generate(&self, itemsets: &Rows, counts: &impl Counts, sink: &mut impl Sink) -> Flow {
+        let Search { scope, thresholds, progress, .. } = self.search;
+        if scope.kind == Kind::Indirect {
+            return indirect::task(self.search, itemsets).generate(counts, sink);
+        }
+        let task = RuleTask {
+            min_length: thresholds.lengths.min(),
+            precision: scope.data.precision(),
+            weights: scope.weights.as_ref(),
+            progress: Some(progress),
+            ..RuleTask::new(itemsets, thresholds.confidence)
+        };
+        task.generate(counts, sink).map_continue(drop)
+    }
+
     /// Pushes every result into `sink` unless they pass the limit, and says how many there were.
     pub(crate) fn push_limited<S: Sink>(&self, sink: &mut S) -> Result<(u64, Effort), Halt> {
         let mut limited = Limited::new(sink.fork(), self.search.limit);
         let outcome = self.push_all(&mut limited);
         let (fork, results) = limited.finish();
         sink.merge(fork);
-        let kind = if self.basis.is_some() { Kind::Rules } else { Kind::Itemsets };
+        let kind = if self.basis.is_some() { self.search.scope.kind } else { Kind::Itemsets };
         let results = results.ok_or(Halt::TooMany(kind))?;
         outcome.map(|effort| (results, effort)).map_err(Halt::Stopped)
     }
@@ -266,6 +290,7 @@ mod tests {
         let thresholds = Thresholds {
             support: MinSupport::count(1),
             confidence: Fraction::ONE,
+            pairing: Pairing::new(&crate::Options::default()),
             lengths: Lengths::ANY,
             span: 1,
         };

@@ -7,7 +7,7 @@ use basketry_model::{Fraction, Granularity, ItemId, Precision};
 use num_bigint::BigUint;
 
 use crate::search::Search;
-use crate::{Algorithm, Kind};
+use crate::{Algorithm, Kind, indirect};
 
 /// The outcome of a job, and the thresholds that led to it.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,6 +94,9 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
     }
     if scope.kind == Kind::Rules {
         parts.push(format!("{weighted}confidence {}", share(search, thresholds.confidence)));
+    }
+    if scope.kind == Kind::Indirect {
+        parts.extend(indirect::thresholds(search));
     }
     if let Some(dating) = &scope.dating {
         let span = match dating.timeline.axis().granularity() {

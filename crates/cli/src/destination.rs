@@ -34,8 +34,9 @@ impl Destination {
             (None, None) if output.rows.is_some() || io::stdout().is_terminal() => Format::Table,
             (None, None) => Format::Csv,
         };
-        if format == Format::Fimi && (kind == Kind::Rules || query.is_temporal()) {
-            let problem = "fimi has no place for a rule or a period: use --format csv or jsonl";
+        if format == Format::Fimi && (kind != Kind::Itemsets || query.is_temporal()) {
+            let problem =
+                "fimi has no place for a rule, a mediator or a period: use --format csv or jsonl";
             return Err(Failure::Usage(problem.to_owned()));
         }
         if format != Format::Table && output.rows.is_some() {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use basketry::io::{Format, Layout, ReadError, ReadOptions, read_memberships, read_weights};
 use basketry::miners::Partition;
 use basketry::model::{Fraction, Granularity, Moment, TNorm};
-use basketry::{Algorithm, MaxResults, Options, TimeModel};
-use clap::{Args, Parser, Subcommand, value_parser};
+use basketry::{Algorithm, MaxLift, MaxResults, Options, TimeModel};
+use clap::{Arg, Args, Parser, Subcommand, value_parser};
 
 use crate::generate::Generate;
 
@@ -29,6 +29,15 @@ Examples:
   basketry rules baskets.csv --min-support 0.5% --min-confidence 60% -o rules.csv
   basketry rules sales.csv --id Invoice --item Product --time Date --when periods";
 
+const INDIRECT_EXAMPLES: &str = "\
+Examples:
+  basketry indirect baskets.csv
+  basketry indirect baskets.csv --min-support 0.5% --min-dependence 0.1 --max-pair-lift 0.8";
+
+/// The flags that only `indirect` takes, and those that it alone refuses.
+const PAIR_FLAGS: &[&str] = &["max_pair_support", "max_pair_lift", "min_dependence"];
+const TIME_FLAGS: &[&str] = &["when", "granule", "min_span", "active_since"];
+
 /// Finds what sells together, and when.
 #[derive(Parser)]
 #[command(name = "basketry", version, max_term_width = 100, after_help = EXAMPLES)]
@@ -43,11 +52,16 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Find the sets of items that often occur together
     #[command(after_help = ITEMSET_EXAMPLES, allow_negative_numbers = true)]
-    #[command(mut_arg("min_confidence", |flag| flag.hide(true)))]
+    #[command(mut_args(hiding(&["min_confidence"])), mut_args(hiding(PAIR_FLAGS)))]
     Itemsets(Mining),
     /// Find association rules: what else is in the transactions that hold some items
     #[command(after_help = RULE_EXAMPLES, allow_negative_numbers = true)]
+    #[command(mut_args(hiding(PAIR_FLAGS)))]
     Rules(Mining),
+    /// Find items that stand in for each other: they rarely meet, yet keep the same company
+    #[command(after_help = INDIRECT_EXAMPLES, allow_negative_numbers = true)]
+    #[command(mut_args(hiding(&["min_confidence"])), mut_args(hiding(TIME_FLAGS)))]
+    Indirect(Mining),
     /// Make synthetic transactions, with times and planted seasons if asked
     Generate(Generate),
 }
@@ -130,6 +144,15 @@ struct Thresholds {
     /// Least confidence [default: 0.2]
     #[arg(long, value_name = "SHARE")]
     min_confidence: Option<Fraction>,
+    /// The pair's support is below this [default: the least support]
+    #[arg(long, value_name = "SHARE")]
+    max_pair_support: Option<Fraction>,
+    /// The pair's lift is below this, or none [default: 1]
+    #[arg(long, value_name = "LIFT")]
+    max_pair_lift: Option<MaxLift>,
+    /// Least dependence of each item of the pair on the mediator, up to 1 [default: 0.2]
+    #[arg(long, value_name = "COSINE")]
+    min_dependence: Option<Fraction>,
     /// Fewest items in a result
     #[arg(long, value_name = "N")]
     min_length: Option<usize>,
@@ -207,7 +230,7 @@ pub(crate) struct Output {
     #[arg(long)]
     pub(crate) format: Option<Format>,
     /// A column of numbers, greatest first; MEASURE:asc; or none [default: count, lift for rules,
-    /// surprise with --when]
+    /// dependence for indirect, surprise with --when]
     #[arg(long, value_name = "MEASURE")]
     pub(crate) sort: Option<String>,
     /// How many rows a table shows [default: 20]
@@ -264,6 +287,9 @@ impl Mining {
             min_support: thresholds.min_support,
             min_count: thresholds.min_count,
             min_confidence: thresholds.min_confidence,
+            max_pair_support: thresholds.max_pair_support,
+            max_pair_lift: thresholds.max_pair_lift,
+            min_dependence: thresholds.min_dependence,
             min_length: thresholds.min_length,
             max_length: thresholds.max_length,
             exclude: thresholds.exclude.clone(),
@@ -283,6 +309,11 @@ impl Mining {
             block_size: method.block_size,
         })
     }
+}
+
+/// Keeps flags out of a command's help. They still parse, so that the refusal can say why.
+fn hiding(ids: &'static [&str]) -> impl Fn(Arg) -> Arg {
+    |flag| if ids.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
 /// A tab is hard to type in a shell, so it has names.

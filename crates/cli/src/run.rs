@@ -19,6 +19,7 @@ pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
     let (kind, flags) = match cli.command {
         Command::Itemsets(flags) => (Kind::Itemsets, flags),
         Command::Rules(flags) => (Kind::Rules, flags),
+        Command::Indirect(flags) => (Kind::Indirect, flags),
         Command::Generate(flags) => return flags.run(&messages),
     };
     let query = Query::new(kind, flags.query_options()?)?;

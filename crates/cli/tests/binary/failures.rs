@@ -37,6 +37,16 @@ fn bad_usage_is_refused_before_the_input_is_read() {
         ("rules -o out.xlsx", "--format"),
         ("rules --max-results many", "--max-results"),
         ("rules --delimiter two", "--delimiter"),
+        ("indirect --when periods", "--when does not apply"),
+        ("indirect --min-confidence 0.5", "applies to rules"),
+        ("indirect --format fimi", "--format csv"),
+        ("indirect --max-length 2", "the least is 3"),
+        ("indirect --min-dependence 20", "did you mean 20%?"),
+        ("indirect --max-pair-support 5", "did you mean 5%?"),
+        ("indirect --max-pair-support 0", "leaves no pair"),
+        ("indirect --max-pair-lift low", "nor none"),
+        ("indirect --sort count", "pair_support, dependence"),
+        ("rules --min-dependence 0.5", "applies to indirect"),
         ("rules --threads 0", "--threads"),
     ] {
         folder.assert_fails(&format!("{arguments} missing.csv"), 2, mentions);
