@@ -2,6 +2,7 @@
 
 use basketry_model::Fraction;
 
+use crate::Kind;
 use crate::search::{Halt, Search};
 
 /// A chosen support gives at most this many results, unless it would then give very few.
@@ -30,15 +31,36 @@ pub(crate) fn useful_support(search: Search<'_>) -> Fraction {
     }
     let trial = |share, cap| search.with(|it| it.support.share = share).trial(cap).ok();
 
-    let Some((rung, results)) = lowest(&rungs, |share| trial(share, USEFUL_MOST)) else {
+    let useful = |share| trial(share, USEFUL_MOST);
+    let found = match search.scope.kind {
+        Kind::Indirect => fullest(&rungs, useful),
+        Kind::Itemsets | Kind::Rules => lowest(&rungs, useful),
+    };
+    let Some((rung, results)) = found else {
         return rungs[rungs.len() - 1];
     };
     // The next rung down has too many. It is the nearer if it is over by a smaller factor.
     let nearer = USEFUL_MOST * USEFUL_LEAST / results.max(1);
     match rungs[..rung].last() {
-        Some(&lower) if results < USEFUL_LEAST && trial(lower, nearer).is_some() => lower,
+        Some(&lower) if results < USEFUL_LEAST && trial(lower, nearer) > Some(results) => lower,
         _ => rungs[rung],
     }
+}
+
+/// The rung with the most results, going down until there are plenty or `test` fails. Bisection
+/// would not do for indirect associations: a lower support also leaves fewer pairs that miss it.
+fn fullest(rungs: &[Fraction], test: impl Fn(Fraction) -> Option<u64>) -> Option<(usize, u64)> {
+    let mut found: Option<(usize, u64)> = None;
+    for (rung, &share) in rungs.iter().enumerate().rev() {
+        let Some(results) = test(share) else { break };
+        if found.is_none_or(|(_, most)| results > most || most == 0) {
+            found = Some((rung, results));
+        }
+        if results >= USEFUL_MOST / 3 {
+            break;
+        }
+    }
+    found
 }
 
 impl Search<'_> {

@@ -7,7 +7,7 @@ use basketry::model::{
 };
 use basketry::{Algorithm, Error, Kind, MaxResults, Options, Query, Summary, TimeModel};
 use basketry_oracle::strategies::{Size, cases, config, shares};
-use basketry_oracle::{Finding, Mode, Question, findings};
+use basketry_oracle::{Finding, Indirectness, Mode, Question, findings};
 use proptest::prelude::*;
 
 fn collect(kind: Kind, options: Options, data: &Dataset) -> Result<(Results, Summary), Error> {
@@ -99,6 +99,45 @@ proptest! {
         let options = Options { min_confidence: Some(confidence), ..options(&data, &question) };
         assert_gives(Kind::Rules, options, &data, &expected, "lift");
     }
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn indirect_associations_are_the_oracles(
+        (data, question) in cases(Size::SMALL, &[Mode::Always]),
+        min_length in 1..=5usize,
+        max_length in 3..=6usize,
+    ) {
+        let lengths = min_length.min(max_length)..=max_length;
+        let limits = Indirectness {
+            max_pair_support: None,
+            max_pair_lift: Some(Fraction::ONE),
+            min_dependence: Fraction::decimal(2, 1),
+        };
+        let expected = basketry_oracle::indirect(&data, &question, limits)
+            .into_iter()
+            .filter(|it| lengths.contains(&(it.mediator.len() + 2)))
+            .map(|it| (it.pair.to_vec(), it.mediator));
+        let (min_length, max_length) = (Some(*lengths.start()), Some(max_length));
+        let options = Options { min_length, max_length, ..options(&data, &question) };
+        let (results, _) = collect(Kind::Indirect, options, &data).unwrap();
+        let found = findings(results.iter()).into_iter().map(|it| (it.left, it.right));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
+        let lesser = results.iter().map(|row| row.dependences().into_iter().fold(1.0, f64::min));
+        assert!(lesser.is_sorted_by(|a, b| a >= b));
+    }
+}
+
+#[test]
+fn the_chosen_support_finds_a_pair_that_a_lower_one_would_lose() {
+    let baskets =
+        [(vec!["cola", "chips"], 45), (vec!["fanta", "chips"], 45), (vec!["cola", "fanta"], 10)];
+    let data = Dataset::from_baskets(baskets.into_iter().flat_map(|(basket, n)| vec![basket; n]));
+    let (results, summary) = collect(Kind::Indirect, Options::default(), &data).unwrap();
+    assert_eq!(Vec::from_iter(results.iter().map(|row| row.count)), [10.0]);
+    assert!(summary.thresholds().starts_with("support 45% "), "{}", summary.thresholds());
 }
 
 /// Transaction `n` holds the numbers up to 40 that divide it, and has the time `n` days.
