@@ -131,7 +131,10 @@ fn read_list<T>(
 fn places(cells: &[String], columns: &[&str], keys: usize) -> Option<Vec<usize>> {
     let find = |name: &&str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
     let named: Vec<_> = columns.iter().map(find).collect();
-    let mut others = (0..cells.len()).filter(|&place| !named.contains(&Some(place)));
+    let mut others: Vec<_> = (0..cells.len()).filter(|&at| !named.contains(&Some(at))).collect();
+    // A column with no name is likelier to be padding or row numbers than a key.
+    others.sort_by_key(|&place| cells[place].is_empty());
+    let mut others = others.into_iter();
     let place = |column: usize| named[column].or_else(|| others.next().filter(|_| column < keys));
     (0..columns.len()).map(place).collect()
 }

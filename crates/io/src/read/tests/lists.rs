@@ -15,6 +15,7 @@ fn weights_are_the_same_however_they_were_saved() {
         "name,weight\nrye bread,0.5\ntea,2\n",
         "rye bread;0,5\r\n\r\ntea;2",
         "Margins\n\nItem\tWeight\nrye bread\t.5\ntea\t2\n",
+        ",product,weight\n0,rye bread,0.5\n1,tea,2\n",
         "weight,name,note\n\"0,5\",rye bread,x\n2,tea,\n",
     ] {
         let expected = vec![("rye bread".to_owned(), 0.5), ("tea".to_owned(), 2.0)];
