@@ -31,7 +31,8 @@ pub(crate) fn explosion(search: Search<'_>, kind: Kind) -> String {
             wanted => format!(" on the way to the {}s", wanted.noun()),
         },
     );
-    advise(search, headline, eased(search))
+    let cause = if kind == Kind::Indirect { indirect::CAUSE.to_owned() } else { cause(search) };
+    advise(search, [headline, cause], eased(search))
 }
 
 /// Why the published algorithm of `search` has too many candidates, and which settings work.
@@ -43,8 +44,10 @@ pub(crate) fn candidates(search: Search<'_>) -> String {
     );
     // A total of `u64::MAX` may have been cut short, so it is no number to promise.
     match patiently(search, |search| search.trial(u64::MAX - 1)) {
-        Ok(results) => advise(search, headline, [(DEFAULT_ENGINE.to_owned(), results)]),
-        Err(_) => advise(search, headline, eased(search)),
+        Ok(results) => {
+            advise(search, [headline, cause(search)], [(DEFAULT_ENGINE.to_owned(), results)])
+        }
+        Err(_) => advise(search, [headline, cause(search)], eased(search)),
     }
 }
 
@@ -62,11 +65,11 @@ fn eased(search: Search<'_>) -> impl Iterator<Item = (String, u64)> {
 
 fn advise(
     search: Search<'_>,
-    headline: String,
+    headline_and_cause: [String; 2],
     remedies: impl IntoIterator<Item = (String, u64)>,
 ) -> String {
     let _span = tracing::info_span!("advise").entered();
-    let mut lines = vec![headline, cause(search)];
+    let mut lines = Vec::from(headline_and_cause);
     let mut found = remedies.into_iter().peekable();
     lines.push(match found.peek() {
         Some(_) => "To stay within the limit, use one of these:".to_owned(),

@@ -14,6 +14,9 @@ use crate::{Error, Kind, Options, ladder};
 
 const DEFAULT_DEPENDENCE: Fraction = Fraction::decimal(2, 1);
 
+/// Why there can be far more associations than itemsets.
+pub(crate) const CAUSE: &str = "Any two items that depend on one mediator can make one; a higher --min-dependence leaves fewer.";
+
 /// What the lift of an indirect association's pair must stay below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MaxLift(pub Option<Fraction>);
