@@ -84,7 +84,8 @@ impl Search<'_> {
             Err(_) => Fraction::decimal(tenths, power.unsigned_abs()),
         };
         let powers = decade(least.min(greatest))..=decade(greatest);
-        powers.flat_map(|power| DECADE.map(|tenths| rung(tenths, power))).collect()
+        // Long itemsets pass all at once, so the steps are as fine as two digits allow.
+        powers.flat_map(|power| (10..100).map(move |tenths| rung(tenths, power))).collect()
     }
 
     /// The number of results, unless it passes `cap` or the search's own limits.
