@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::process::{Invocation, Run};
+use super::process::Invocation;
 use super::race::{Answer, Entrant, Race};
 use super::{Bench, installed, is_wanted};
 
@@ -92,13 +92,10 @@ impl Job<'_> {
     pub(super) fn basketry(&self, bench: &Bench<'_>, algorithm: &str) -> Entrant {
         let flags =
             format!("--algorithm {algorithm} --min-count {} {}", self.count, self.mode.basketry);
-        let answer = if self.mode.writes {
-            Answer::Lines { header: 0 }
-        } else {
-            Answer::Printed(Box::new(first_number))
-        };
+        let answer =
+            if self.mode.writes { Answer::Lines { header: 0 } } else { Answer::first_number() };
         let invocation = bench.basketry("itemsets", self.input, &flags);
-        Entrant { name: "basketry".to_owned(), invocation, answer }
+        Entrant::new("basketry", invocation, answer)
     }
 
     pub(super) fn borgelt(&self, variant: &str, universal_items: usize) -> Entrant {
@@ -114,24 +111,20 @@ impl Job<'_> {
             let (before, _) = run.stderr.rsplit_once(" set(s)]")?;
             Some(before.rsplit_once('[')?.1.parse::<u64>().ok()? + left_out)
         }));
-        Entrant { name: variant.to_owned(), invocation, answer }
+        Entrant::new(variant, invocation, answer)
     }
 
     fn lcm(&self) -> Entrant {
         let invocation = Invocation::new("lcm").words(self.mode.lcm).argument(self.input);
         let invocation = self.with_output(invocation.argument(self.count.to_string()));
         // It counts the empty itemset.
-        let answer = Answer::Printed(Box::new(|run| first_number(run)?.checked_sub(1)));
-        Entrant { name: "lcm".to_owned(), invocation, answer }
+        let answer = Answer::Printed(Box::new(|run| run.first_number()?.checked_sub(1)));
+        Entrant::new("lcm", invocation, answer)
     }
 
     fn with_output(&self, peer: Invocation) -> Invocation {
         if self.mode.writes { peer.argument(NULL_DEVICE) } else { peer }
     }
-}
-
-fn first_number(run: &Run) -> Option<u64> {
-    run.stdout.split_whitespace().next()?.parse().ok()
 }
 
 /// Reads a line at a time: a child's peak memory is never reported as less than its parent's.

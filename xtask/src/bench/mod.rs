@@ -5,6 +5,7 @@
 mod apriori;
 mod classic;
 mod data;
+mod numbers;
 mod process;
 mod race;
 mod report;
@@ -12,6 +13,7 @@ mod time;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
@@ -47,6 +49,9 @@ pub(crate) struct Options {
     /// The Python that runs the baselines
     #[arg(long, value_name = "PATH", default_value = "python3")]
     python: PathBuf,
+    /// SPMF's jar file
+    #[arg(long, value_name = "PATH")]
+    spmf: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,6 +62,8 @@ enum Suite {
     Apriori,
     /// Periods in Online Retail, against the baseline windows.py
     Time,
+    /// Fuzzy itemsets and indirect associations, against the baseline fuzzy.py and SPMF
+    Numbers,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -69,6 +76,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Classic => classic::races(&bench)?,
             Suite::Apriori => apriori::races(&bench)?,
             Suite::Time => time::races(&bench)?,
+            Suite::Numbers => numbers::races(&bench)?,
         };
         for group in races.chunk_by(|a, b| a.group == b.group) {
             let mut report = Report::begin(group[0].group, options.threads);
@@ -99,22 +107,54 @@ struct Bench<'a> {
 impl Bench<'_> {
     /// The plain file for a workload, unless the workload is not wanted or the file is missing.
     fn input(&self, workload: &str, file: &str) -> Result<Option<PathBuf>> {
-        let Options { only, data_dir, .. } = self.options;
-        if !is_wanted(workload, only) {
+        let data_dir = &self.options.data_dir;
+        if !self.wants(workload) {
             return Ok(None);
         }
-        let found = data::find_plain(data_dir, file, &crate::target_dir().join("bench-data"))?;
+        let found = data::find_plain(data_dir, file, &cache()?)?;
         if found.is_none() {
             eprintln!("Skipping {workload}: no {file} under {}", data_dir.display());
         }
         Ok(found)
     }
 
+    fn wants(&self, workload: &str) -> bool {
+        is_wanted(workload, &self.options.only)
+    }
+
+    /// The file that `basketry generate` makes from `recipe`. It is kept under the name `file`.
+    fn generated(&self, recipe: &str, file: &str) -> Result<PathBuf> {
+        let path = cache()?.join(file);
+        if !path.exists() {
+            let generate = Invocation::new(&self.binary).words("generate -q").words(recipe);
+            generate.words("-o").argument(&path).measure(false, Duration::MAX)?;
+        }
+        Ok(path)
+    }
+
+    /// The start of a command that runs a baseline script, if the workload is wanted and it is there.
+    fn baseline(&self, workload: &str, file: &str) -> Option<Invocation> {
+        self.wants(workload).then_some(())?;
+        let script = self.options.baselines.as_ref().map(|folder| folder.join(file));
+        let Some(script) = script.filter(|script| script.is_file()) else {
+            eprintln!("Skipping {workload}: it needs --baselines, a folder with {file}");
+            return None;
+        };
+        Some(Invocation::new(installed(&self.options.python)?).argument(script))
+    }
+
     /// Our own command, quiet and on the chosen threads.
     fn basketry(&self, command: &str, input: impl AsRef<OsStr>, flags: &str) -> Invocation {
         let common = format!("-q --threads {}", self.options.threads);
-        Invocation::new(&self.binary).words(command).argument(input).words(flags).words(&common)
+        Invocation::new(&self.binary).words(command).argument(input).words(&common).words(flags)
     }
+}
+
+/// The folder for the files that benchmarks make.
+fn cache() -> Result<PathBuf> {
+    let folder = crate::target_dir().join("bench-data");
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder)
 }
 
 /// Whether `name` holds one of `filters`, if there are any.

@@ -22,6 +22,12 @@ pub(super) struct Run {
     pub(super) stderr: String,
 }
 
+impl Run {
+    pub(super) fn first_number(&self) -> Option<u64> {
+        self.stdout.split_whitespace().next()?.parse().ok()
+    }
+}
+
 impl Invocation {
     pub(super) fn new(program: impl AsRef<OsStr>) -> Self {
         Self(Vec::new()).argument(program)

@@ -22,9 +22,11 @@ pub(super) struct Race {
 }
 
 pub(super) struct Entrant {
-    pub(super) name: String,
-    pub(super) invocation: Invocation,
-    pub(super) answer: Answer,
+    name: String,
+    invocation: Invocation,
+    answer: Answer,
+    /// Reads the seconds that count from what it prints, where they are not the whole process's.
+    own_clock: Option<fn(&Run) -> Option<f64>>,
 }
 
 /// How to learn the number of results that a program found.
@@ -36,6 +38,13 @@ pub(super) enum Answer {
     Lines { header: u64 },
     /// It answers another question, so its results are not compared.
     Incomparable,
+}
+
+impl Answer {
+    /// It prints the number first.
+    pub(super) fn first_number() -> Self {
+        Self::Printed(Box::new(Run::first_number))
+    }
 }
 
 type ReadNumber = dyn Fn(&Run) -> Option<u64>;
@@ -84,13 +93,26 @@ impl Race {
 }
 
 impl Entrant {
+    pub(super) fn new(name: &str, invocation: Invocation, answer: Answer) -> Self {
+        Self { name: name.to_owned(), invocation, answer, own_clock: None }
+    }
+
+    pub(super) fn timed_by(self, clock: fn(&Run) -> Option<f64>) -> Self {
+        Self { own_clock: Some(clock), ..self }
+    }
+
     fn measure(&self, limit_seconds: f64) -> Result<Option<Run>> {
         let limit = Duration::try_from_secs_f64(limit_seconds).unwrap_or(Duration::MAX);
-        let run = self.invocation.measure(matches!(self.answer, Answer::Printed(_)), limit)?;
-        if run.is_none() {
+        let keep_stdout = matches!(self.answer, Answer::Printed(_));
+        let Some(mut run) = self.invocation.measure(keep_stdout, limit)? else {
             eprintln!("Stopped `{}` after {limit:.1?}", self.invocation);
+            return Ok(None);
+        };
+        if let Some(clock) = self.own_clock {
+            run.seconds =
+                clock(&run).with_context(|| format!("no time from `{}`", self.invocation))?;
         }
-        Ok(run)
+        Ok(Some(run))
     }
 
     /// The number of results, once for each time that it is known.
@@ -124,8 +146,8 @@ mod tests {
 
     fn race(peer: Invocation) -> Result<Outcome> {
         let three_rows = Invocation::new("printf").argument(r"header\na\nb\nc\n");
-        let printed = Answer::Printed(Box::new(|run| run.stdout.trim().parse().ok()));
-        let entrant = |invocation, answer| Entrant { name: String::new(), invocation, answer };
+        let printed = Answer::first_number();
+        let entrant = |invocation, answer| Entrant::new("", invocation, answer);
         let ours = entrant(three_rows, Answer::Lines { header: 1 });
         Race { group: "", name: String::new(), ours, peers: vec![entrant(peer, printed)] }.run()
     }
