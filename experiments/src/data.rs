@@ -43,6 +43,12 @@ impl Shape {
         Ok((generator.into_dataset()?, truth))
     }
 
+    /// Baskets without times, in which each item is a numeric attribute: its quantity.
+    pub(crate) fn quantities(self) -> Result<Dataset> {
+        let options = Options { quantities: true, timed: false, ..self.options()? };
+        Ok(Generator::new(&options)?.into_dataset()?)
+    }
+
     fn options(self) -> Result<Options> {
         let usual = Options::new(self.to_string().parse()?);
         Ok(Options { seed: SEED, items: self.items as usize, timed: true, ..usual })

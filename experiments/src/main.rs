@@ -6,6 +6,7 @@
 mod data;
 mod dic_blocks;
 mod findings;
+mod fuzzy;
 mod measure;
 mod output;
 mod pairs;
@@ -24,13 +25,14 @@ use crate::table::Table;
 
 type Experiment = fn(Scale) -> Result<Vec<Table>>;
 
-const EXPERIMENTS: [(&str, Experiment); 6] = [
+const EXPERIMENTS: [(&str, Experiment); 7] = [
     ("times", times::run),
     ("scalability", scalability::run),
     ("findings", findings::run),
     ("dic-blocks", dic_blocks::run),
     ("rule-generation", rule_generation::run),
     ("pairs", pairs::run),
+    ("fuzzy", fuzzy::run),
 ];
 
 #[derive(Parser)]
