@@ -8,7 +8,7 @@ use basketry_miners::{
     Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Engine, FuzzyApriori, Miner, Stopped, Task,
     Tdic, TemporalApriori, When,
 };
-use basketry_model::{Counter, Dataset, Lengths, Sink};
+use basketry_model::{AnySink, Counter, Dataset, Lengths};
 
 use crate::error::refuse;
 use crate::limits::Limited;
@@ -137,21 +137,21 @@ fn check_numbers(algorithm: Algorithm, numbers: &str) -> Result<(), Error> {
 }
 
 impl Miner for Method {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         let block_size = self.block_size;
         if self.is_published() {
             check_room_for_itemsets(task)?;
         }
         let has_numbers = task.data.memberships().is_some() || task.weights.is_some();
         match (self.algorithm, task.when) {
-            (Algorithm::Auto, _) => Engine::default().mine(task, sink),
-            (Algorithm::Apriori, _) if has_numbers => FuzzyApriori.mine(task, sink),
-            (Algorithm::Apriori, When::Always) => Apriori::default().mine(task, sink),
-            (Algorithm::Apriori, _) => TemporalApriori.mine(task, sink),
-            (Algorithm::AprioriTid, _) => AprioriTid.mine(task, sink),
-            (Algorithm::AprioriHybrid, _) => AprioriHybrid.mine(task, sink),
-            (Algorithm::Dic, _) => Dic { block_size }.mine(task, sink),
-            (Algorithm::Tdic, _) => Tdic { block_size }.mine(task, sink),
+            (Algorithm::Auto, _) => Engine::default().search(task, sink),
+            (Algorithm::Apriori, _) if has_numbers => FuzzyApriori.search(task, sink),
+            (Algorithm::Apriori, When::Always) => Apriori::default().search(task, sink),
+            (Algorithm::Apriori, _) => TemporalApriori.search(task, sink),
+            (Algorithm::AprioriTid, _) => AprioriTid.search(task, sink),
+            (Algorithm::AprioriHybrid, _) => AprioriHybrid.search(task, sink),
+            (Algorithm::Dic, _) => Dic { block_size }.search(task, sink),
+            (Algorithm::Tdic, _) => Tdic { block_size }.search(task, sink),
         }
     }
 }

@@ -1,14 +1,19 @@
 //! What every miner is asked, and how it answers.
 
 use basketry_model::{
-    Dataset, Granule, Interval, ItemId, Lengths, MinSupport, Period, Precision, Progress, Sink,
-    Timeline, Transactions, Weights,
+    AnySink, Dataset, Granule, Interval, ItemId, Lengths, MinSupport, Period, Precision, Progress,
+    Sink, Timeline, Transactions, Weights,
 };
 
 /// A search for itemsets. All miners give the same results for the same task.
 pub trait Miner {
     /// Pushes every itemset that `task` asks for into `sink`, on the current rayon pool.
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped>;
+    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+        AnySink::wrap(sink, |sink| self.search(task, sink))
+    }
+
+    /// What [`mine`](Self::mine) does, for one type of sink.
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped>;
 }
 
 /// The work that a run took.

@@ -14,6 +14,7 @@
 //! # Ok::<(), basketry_model::FractionError>(())
 //! ```
 
+mod any_sink;
 mod axis;
 mod dataset;
 mod family;
@@ -29,6 +30,7 @@ mod threshold;
 mod time;
 mod transactions;
 
+pub use any_sink::AnySink;
 pub use axis::{Axis, AxisError, Granule, Interval, Timeline};
 pub use dataset::Dataset;
 pub use family::{Family, SubsetTable};

@@ -12,7 +12,7 @@ mod weighted;
 mod workers;
 
 use basketry_kernels::{Crisp, Fuzzy, Projection, Tuning};
-use basketry_model::Sink;
+use basketry_model::AnySink;
 
 use self::classic::Classic;
 use self::criterion::Criterion;
@@ -29,31 +29,31 @@ pub struct Engine {
 }
 
 impl Miner for Engine {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         match task.data.memberships() {
-            None => self.search::<Crisp, S>(task, sink),
-            Some(_) => self.search::<Fuzzy, S>(task, sink),
+            None => self.search_in::<Crisp>(task, sink),
+            Some(_) => self.search_in::<Fuzzy>(task, sink),
         }
     }
 }
 
 impl Engine {
-    fn search<P: Projection, S: Sink>(
+    fn search_in<P: Projection>(
         &self,
         task: &Task<'_>,
-        sink: &mut S,
+        sink: &mut AnySink<'_>,
     ) -> Result<Effort, Stopped> {
         let tuning = self.tuning;
         match (task.when, task.weights) {
-            (When::Always, None) => search::run::<P, _, S>(task, &Classic::new(task), tuning, sink),
+            (When::Always, None) => search::run::<P, _, _>(task, &Classic::new(task), tuning, sink),
             (When::Always, Some(weights)) => {
-                search::run::<P, _, S>(task, &Weighing::new(task, weights), tuning, sink)
+                search::run::<P, _, _>(task, &Weighing::new(task, weights), tuning, sink)
             }
             (When::Lifespan(time), None) => {
-                search::run::<P, _, S>(task, &Lifespan::new(task, time), tuning, sink)
+                search::run::<P, _, _>(task, &Lifespan::new(task, time), tuning, sink)
             }
             (When::Periods(time), None) => {
-                search::run::<P, _, S>(task, &Periods::new(task, time), tuning, sink)
+                search::run::<P, _, _>(task, &Periods::new(task, time), tuning, sink)
             }
             (_, Some(_)) => Err(Stopped::Unsupported),
         }

@@ -1,7 +1,7 @@
 //! Apriori (thesis 2.2.4.2): one pass over the data for each length of itemset.
 
 use basketry_kernels::{PairCounts, PairStore};
-use basketry_model::Sink;
+use basketry_model::{AnySink, Sink};
 
 use super::candidates::Level;
 use super::counters::{Counters, Numbers};
@@ -18,7 +18,7 @@ pub struct Apriori {
 }
 
 impl Miner for Apriori {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         let counters = Numbers::new(task)?;
         let (mut run, items, counts) = Run::first_pass(task, counters.floor(), sink);
         run.keep_frequent(&items, &counts)?;
@@ -39,7 +39,7 @@ impl Miner for Apriori {
 pub struct TemporalApriori;
 
 impl Miner for TemporalApriori {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         let counters = TimeTest::of_plain(task)?;
         let (mut run, items, _) = Run::first_pass(task, counters.floor(), sink);
         let items = count_level(&mut run, &items, &counters)?;

@@ -2,7 +2,7 @@
 //! the itemsets that each transaction held at the level before.
 
 use basketry_kernels::CandidateLists;
-use basketry_model::Sink;
+use basketry_model::{AnySink, Sink};
 
 use super::apriori::{count_level, count_pairs};
 use super::candidates::Level;
@@ -20,7 +20,7 @@ const ENTRIES_PER_CANDIDATE: u64 = 25;
 pub struct AprioriTid;
 
 impl Miner for AprioriTid {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         let floor = Numbers::new(task)?.floor();
         let (mut run, items, counts) = Run::first_pass(task, floor, sink);
         let frequent = run.keep_frequent(&items, &counts)?;
@@ -36,7 +36,7 @@ impl Miner for AprioriTid {
 pub struct AprioriHybrid;
 
 impl Miner for AprioriHybrid {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         let counters = Numbers::new(task)?;
         let (mut run, items, counts) = Run::first_pass(task, counters.floor(), sink);
         let mut before = run.keep_frequent(&items, &counts)?.len();

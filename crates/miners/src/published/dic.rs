@@ -10,7 +10,7 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use basketry_kernels::{NodeId, Trie, TrieCounter};
-use basketry_model::{ItemId, Sink};
+use basketry_model::{AnySink, ItemId, Sink};
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
@@ -31,7 +31,7 @@ pub struct Dic {
 }
 
 impl Miner for Dic {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         Train::new(task, &Numbers::new(task)?, self.block_size, sink).run()
     }
 }
@@ -46,7 +46,7 @@ pub struct Tdic {
 }
 
 impl Miner for Tdic {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         Train::new(task, &TimeTest::of_plain(task)?, self.block_size, sink).run()
     }
 }

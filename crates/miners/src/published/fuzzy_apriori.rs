@@ -4,7 +4,7 @@
 //! can rise with a further item. Here a level keeps whatever could still pass.
 
 use basketry_kernels::{Fuzzy, NodeId, Projection};
-use basketry_model::{Flow, ItemId, Memberships, Row, Sink};
+use basketry_model::{AnySink, Flow, ItemId, Memberships, Row, Sink};
 
 use super::apriori::count_pairs;
 use super::candidates::Level;
@@ -21,7 +21,7 @@ use crate::{Effort, Miner, Stopped, Task};
 pub struct FuzzyApriori;
 
 impl Miner for FuzzyApriori {
-    fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         let test = match (TimeTest::new(task), task.weights) {
             (None, None) => Test::Plain(
                 task.support.floor(task.transactions().len() as u64, task.data.precision()),
