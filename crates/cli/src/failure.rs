@@ -42,6 +42,7 @@ impl Failure {
             }
             Self::Usage(_) | Self::Query(basketry::Error::Usage(_)) => BAD_USAGE,
             Self::Read(error) if error.is_usage() => BAD_USAGE,
+            Self::Read(error) if error.is_limit() => LIMIT_REACHED,
             Self::Query(basketry::Error::Limit(_)) => LIMIT_REACHED,
             Self::Read(_) | Self::Query(_) | Self::Write { .. } | Self::Threads(_) => BAD_INPUT,
         };

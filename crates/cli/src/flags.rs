@@ -127,6 +127,9 @@ struct Input {
     /// The character between cells, or tab, or space
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
     delimiter: Option<char>,
+    /// The encoding of text, such as windows-1250, in place of a guess
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// The mark before decimals, where 1,234 could be read in two ways
     #[arg(long, value_name = "CHAR")]
     decimal: Option<char>,
@@ -270,6 +273,7 @@ impl Mining {
             needs_time: self.time.when.is_some(),
             no_header: input.no_header,
             delimiter: input.delimiter,
+            encoding: input.encoding.clone(),
             decimal: input.decimal,
         }
     }

@@ -4,6 +4,7 @@ mod read;
 mod write;
 
 pub use read::{
-    Layout, Loaded, ReadError, ReadOptions, Reading, read, read_memberships, read_weights,
+    Layout, Loaded, ReadError, ReadOptions, Reading, input_files, read, read_memberships,
+    read_weights,
 };
 pub use write::{Format, FormatError, Output, Stream, legend, write, write_table};

@@ -24,6 +24,7 @@ impl ReadError {
             self.0.problem,
             UnknownLayout(_)
                 | Delimiter(_)
+                | UnknownEncoding(_)
                 | TooManyTimeColumns
                 | FormatWithoutTime
                 | TimeFormat(_)
@@ -49,6 +50,11 @@ impl ReadError {
         )
     }
 
+    /// Whether the input is past one of the limits on its size.
+    pub fn is_limit(&self) -> bool {
+        matches!(self.0.problem, Problem::TooMany(_) | Problem::LongRow(_) | Problem::Expansion(_))
+    }
+
     pub(super) fn in_column(mut self, column: &str) -> Self {
         self.0.place.column = Some(column.to_owned());
         self
@@ -65,6 +71,13 @@ impl ReadError {
 impl From<Problem> for ReadError {
     fn from(problem: Problem) -> Self {
         Self(Box::new(Located { place: Place::default(), problem }))
+    }
+}
+
+/// A stream can fail only with an I/O error, so its own problems travel inside one.
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
     }
 }
 
@@ -110,8 +123,20 @@ pub(super) enum Problem {
     LongRow(usize),
     #[error("the quote that opens {0} is not closed at the end of a cell")]
     OpenQuote(Excerpt),
-    #[error("{0} is not UTF-8 text; save the file as UTF-8")]
+    #[error("{0} is not UTF-8 text; give --encoding, or save the file as UTF-8")]
     NotUtf8(Excerpt),
+    #[error("{0} is not {1} text; give --encoding, or save the file as UTF-8")]
+    NotEncoded(Excerpt, &'static str),
+    #[error("this is not text, unless it is UTF-16 with no mark; for that, give --encoding utf-16")]
+    NotText,
+    #[error("the folder has no files to read")]
+    EmptyFolder,
+    #[error("the {0} data is cut short or damaged: {1}")]
+    Compression(&'static str, std::io::Error),
+    #[error(
+        "it expands to over {0} times its size, the limit; if you trust it, decompress it first"
+    )]
+    Expansion(u64),
     #[error("expected {expected} cells but found {found}: {row}")]
     CellCount { expected: usize, found: usize, row: Excerpt },
     #[error("{value} is not {expected}")]
@@ -143,6 +168,8 @@ pub(super) enum Problem {
     UnknownLayout(String),
     #[error("--delimiter {0:?} cannot separate cells; use an ASCII character such as , or ;")]
     Delimiter(char),
+    #[error("--encoding {0:?} is not known; try utf-8, utf-16, windows-1252 or shift_jis")]
+    UnknownEncoding(String),
     #[error("--time takes one column, or a column of dates and one of times of day")]
     TooManyTimeColumns,
     #[error("--time-format has no times to read; name their column with --time")]

@@ -7,10 +7,12 @@ use hashbrown::HashMap;
 
 use super::dictionary::utf8;
 use super::error::{Excerpt, Origin, Problem, ReadError};
+use super::files::name_of;
+use super::input::Input;
 use super::number::{Decimal, NoNumber};
 use super::pipeline::Source;
 use super::records::Records;
-use super::text::{self, TextFile};
+use super::text::Text;
 use super::{BLOCK_SIZE, ReadOptions};
 
 /// Reads rows of `name,weight`, with or without that header. Weights are finite and 0 or more,
@@ -86,7 +88,7 @@ fn read_list<T>(
     keys: usize,
     convert: impl Fn(&Row<'_>) -> Result<T, ReadError>,
 ) -> Result<Vec<T>, ReadError> {
-    let file = text::name_of(path);
+    let file = name_of(path);
     let rows = read_rows(path, &file)?;
     let is_title = |cells: &[String]| cells[1..].iter().all(String::is_empty);
     let titles = rows.iter().take_while(|(_, cells)| is_title(cells)).count();
@@ -141,8 +143,9 @@ fn places(cells: &[String], columns: &[&str], keys: usize) -> Option<Vec<usize>>
 
 /// The line and the trimmed cells of each row that is not blank.
 fn read_rows(path: &Path, name: &str) -> Result<Vec<(u32, Vec<String>)>, ReadError> {
-    let (file, _) =
-        TextFile::open(path, &ReadOptions::default()).map_err(|why| why.in_file(name))?;
+    let options = ReadOptions::default();
+    let open = || Text::open(Input::open(path)?, &options)?.delimited(&options);
+    let (file, _) = open().map_err(|why| why.in_file(name))?;
     let mut source = file.into_blocks(0, BLOCK_SIZE);
     let (decode, mut records) = (source.decoder(), Records::default());
     let (mut rows, mut first_line) = (Vec::new(), 1);

@@ -1,12 +1,15 @@
 //! Reading transactions from files.
 //!
-//! Three steps know nothing of each other: `text` turns bytes into batches of [`records`],
+//! `input` opens a file and tells its format. Then three steps know nothing of each other: the
+//! format's module turns bytes into batches of [`records`],
 //! `plan` decides from the first of them what the columns mean, and an assembler in `layout`
 //! turns batches into transactions. `pipeline` runs the first and the last in parallel.
 
 mod dates;
 mod dictionary;
 mod error;
+mod files;
+mod input;
 mod layout;
 mod lists;
 mod number;
@@ -19,17 +22,23 @@ mod records;
 mod tests;
 mod text;
 
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
 use basketry_model::Dataset;
 
 use self::error::Problem;
 pub use self::error::ReadError;
+pub use self::files::input_files;
+use self::files::name_of;
+use self::input::Content;
 use self::layout::Assembly;
 pub use self::lists::{read_memberships, read_weights};
 pub use self::options::{Layout, ReadOptions};
+use self::pipeline::Source;
+use self::plan::{Plan, Sample};
 pub use self::reading::Reading;
-use self::text::TextFile;
+use self::text::Text;
 
 /// Small enough that a block and the positions of its cells stay in a core's own cache.
 const BLOCK_SIZE: usize = 60 << 10;
@@ -43,7 +52,7 @@ pub struct Loaded {
     pub reading: Reading,
 }
 
-/// Reads files as one data set; the path `-` is standard input.
+/// Reads files and folders as one data set; the path `-` is standard input.
 ///
 /// The work is shared among the threads of the current rayon pool, and the result is the same
 /// for any number of them.
@@ -66,21 +75,66 @@ fn read_in_blocks(
     block_size: usize,
 ) -> Result<Loaded, ReadError> {
     options.check()?;
-    let mut assembly = Assembly::new(options)?;
-    let mut reading = Reading::default();
-    for path in paths {
-        let name = text::name_of(path);
-        let (file, sample) = TextFile::open(path, options).map_err(|why| why.in_file(&name))?;
-        let Some(plan) = plan::choose(sample, &name, options)? else { continue };
-        tracing::debug!(file = name, dialect = %file.dialect(), %plan, "reading");
-        reading.add_file(format!("{}, {plan}", file.dialect()), plan.title_rows);
-        assembly.add(file.into_blocks(plan.lines_before_data, block_size), &plan.shape)?;
+    let assembly = Assembly::new(options)?;
+    let mut loader = Loader { options, block_size, assembly, reading: Reading::default() };
+    for path in input_files(paths)? {
+        loader.add_file(&path)?;
     }
+    let Loader { assembly, mut reading, .. } = loader;
     match assembly.finish(&mut reading)? {
         Some(dataset) if !dataset.transactions().is_empty() => Ok(Loaded { dataset, reading }),
         _ => {
-            let names: Vec<_> = paths.iter().map(|path| text::name_of(path)).collect();
+            let names: Vec<_> = paths.iter().map(|path| name_of(path)).collect();
             Err(Problem::NoTransactions(reading.omissions()).in_file(&names.join(", ")))
         }
+    }
+}
+
+/// A data set that is being read, one file after another.
+struct Loader<'a> {
+    options: &'a ReadOptions,
+    block_size: usize,
+    assembly: Assembly,
+    reading: Reading,
+}
+
+impl Loader<'_> {
+    fn add_file(&mut self, path: &Path) -> Result<(), ReadError> {
+        let name = &name_of(path);
+        match Content::open(path, self.options).map_err(|why| why.in_file(name))? {
+            Content::Parquet(_input) => Err(Problem::Format("a Parquet file").in_file(name)),
+
+            Content::Workbook(_input) => Err(Problem::Format("a workbook").in_file(name)),
+
+            Content::Snapshot(_input) => Err(Problem::Format("a snapshot").in_file(name)),
+
+            Content::Text(text) => {
+                let encoding = text.encoding();
+                self.add_text(name, text)?;
+                self.reading.add_encoding(encoding());
+                Ok(())
+            }
+        }
+    }
+
+    fn add_text(&mut self, name: &str, text: Text) -> Result<(), ReadError> {
+        let (file, sample) = text.delimited(self.options).map_err(|why| why.in_file(name))?;
+        let (dialect, size) = (file.dialect(), self.block_size);
+        self.add_rows(name, dialect, sample, |plan| file.into_blocks(plan.lines_before_data, size))
+    }
+
+    /// Adds a file of some `format` that begins with `sample`. The `source` gives the rows that
+    /// follow the plan's titles and header.
+    fn add_rows<S: Source>(
+        &mut self,
+        name: &str,
+        format: impl Display,
+        sample: Sample,
+        source: impl FnOnce(&Plan) -> S,
+    ) -> Result<(), ReadError> {
+        let Some(plan) = plan::choose(sample, name, self.options)? else { return Ok(()) };
+        tracing::debug!(file = name, %format, %plan, "reading");
+        self.reading.add_file(format!("{format}, {plan}"), plan.title_rows);
+        self.assembly.add(source(&plan), &plan.shape)
     }
 }

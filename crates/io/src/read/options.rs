@@ -38,6 +38,8 @@ pub struct ReadOptions {
     pub no_header: bool,
     /// The character between cells. A space stands for any run of blanks.
     pub delimiter: Option<char>,
+    /// The encoding of text that has no byte-order mark, such as `windows-1250`.
+    pub encoding: Option<String>,
     /// The mark before decimals, which settles what `1,234` and `1.234` are.
     pub decimal: Option<char>,
 }

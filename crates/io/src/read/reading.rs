@@ -7,6 +7,8 @@ use std::fmt;
 pub struct Reading {
     /// Each distinct way in which a file was read.
     manners: Vec<String>,
+    /// The encodings of the files that were not in UTF-8.
+    encodings: Vec<&'static str>,
     pub(super) time_format: Option<String>,
     /// What became of the columns of a table.
     pub(super) columns: Option<String>,
@@ -43,6 +45,10 @@ impl Reading {
         }
     }
 
+    pub(super) fn add_encoding(&mut self, encoding: Option<&'static str>) {
+        self.encodings.extend(encoding.filter(|name| !self.encodings.contains(name)));
+    }
+
     /// The rows that were left out, if any were.
     pub(super) fn omissions(&self) -> Option<String> {
         let LeftOut { titles, headers, no_id, no_item, no_quantity, returns } = self.left_out;
@@ -68,6 +74,9 @@ impl fmt::Display for Reading {
         f.write_str(&self.manners.join("; "))?;
         if let Some(format) = &self.time_format {
             write!(f, " ({format})")?;
+        }
+        if !self.encodings.is_empty() {
+            write!(f, "\nEncoding: {}", self.encodings.join(", "))?;
         }
         self.omissions().map_or(Ok(()), |omissions| write!(f, "\n{omissions}"))?;
         self.columns.iter().try_for_each(|columns| write!(f, "\nColumns: {columns}"))

@@ -108,9 +108,11 @@ fn several_files_are_one_data_set_of_one_layout() {
 #[test]
 fn bad_input_is_named_and_placed() {
     for (bytes, mention) in [
-        (&b"a b\n\nc th\xE9 d\n"[..], "a.dat, line 3, column 2: \"th\u{FFFD}\" is not UTF-8"),
-        (b"\xFF\xFEa\0", "UTF-16"),
-        (b"PK\x03\x04\0", "not text"),
+        (
+            &b"\xC3\xA9 b\n\nc th\xE9 d\n"[..],
+            "a.dat, line 3, column 2: \"th\u{FFFD}\" is not UTF-8",
+        ),
+        (b"a\0b\0", "--encoding utf-16"),
         (b"% weather\n@RELATION x\n", "ARFF"),
         (b" \n\n", "a.dat: there are no transactions"),
     ] {

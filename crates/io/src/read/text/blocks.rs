@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Read};
 
-use super::TextFile;
+use super::{Text, TextFile};
 use crate::read::error::{Origin, Problem, ReadError};
 use crate::read::pipeline::Source;
 use crate::read::records::Records;
@@ -25,7 +25,7 @@ impl Blocks {
 
     /// Moves up to `wanted` more bytes to `text[filled..]`, and says whether others may follow.
     fn take(&mut self, text: &mut Vec<u8>, filled: usize, wanted: usize) -> io::Result<bool> {
-        let TextFile { head, rest, .. } = &mut self.file;
+        let Text { head, rest, .. } = &mut self.file.text;
         let held = head.len().min(wanted);
         text.resize(filled + wanted, 0);
         text[filled..filled + held].copy_from_slice(&head[..held]);
@@ -42,26 +42,26 @@ impl Blocks {
 
 impl Source for Blocks {
     fn origin(&self) -> Origin<'_> {
-        Origin { file: &self.file.name, line: self.first_line }
+        Origin { file: &self.file.text.name, line: self.first_line }
     }
 
     fn size(&self) -> u64 {
-        self.file.size
+        self.file.text.size
     }
 
     fn is_small(&self) -> bool {
-        self.file.rest.is_none() && self.file.head.len() <= self.block_size
+        self.file.text.rest.is_none() && self.file.text.head.len() <= self.block_size
     }
 
     fn fetch(&mut self, records: &mut Records) -> Result<bool, ReadError> {
         let text = &mut records.text;
         let mut filled = 0;
         while filled < MAX_ROW {
-            if !self.take(text, filled, self.block_size.max(filled)).map_err(Problem::Io)? {
+            if !self.take(text, filled, self.block_size.max(filled)).map_err(Problem::from)? {
                 return Ok(!text.is_empty());
             }
             if let Some(end) = self.file.dialect.end_of_rows(text) {
-                self.file.head.splice(..0, text.drain(end..));
+                self.file.text.head.splice(..0, text.drain(end..));
                 return Ok(true);
             }
             filled = text.len();

@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr_iter};
 
-use super::{Dialect, Extension, UTF8_MARK};
+use super::{Dialect, Extension};
 use crate::read::error::{Excerpt, Problem};
 use crate::read::plan::{Sample, SampleRow};
 use crate::read::records::Records;
@@ -114,8 +114,7 @@ pub(super) fn sample(head: &[u8], more: bool, dialect: Dialect) -> Sample {
 
 /// Refuses what would make nonsense if it were read as delimited text.
 pub(super) fn refuse_other_formats(head: &[u8]) -> Result<(), Problem> {
-    let text = head.strip_prefix(UTF8_MARK).unwrap_or(head);
-    let first_statement = text
+    let first_statement = head
         .split(|&byte| byte == b'\n')
         .map(<[u8]>::trim_ascii)
         .find(|line| !matches!(line, [] | [b'%' | b'#', ..]))
@@ -123,10 +122,8 @@ pub(super) fn refuse_other_formats(head: &[u8]) -> Result<(), Problem> {
     let states = |word: &[u8]| {
         first_statement.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
     };
-    Err(Problem::Format(if matches!(head, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-        "UTF-16 text"
-    } else if memchr(0, head).is_some() {
-        "not text"
+    Err(Problem::Format(if memchr(0, head).is_some() {
+        return Err(Problem::NotText);
     } else if states(b"@relation") {
         "an ARFF file"
     } else if states(b"@converted_from") || states(b"@item=") {
