@@ -5,6 +5,7 @@
 mod apriori;
 mod classic;
 mod data;
+mod load;
 mod numbers;
 mod process;
 mod race;
@@ -64,6 +65,8 @@ enum Suite {
     Time,
     /// Fuzzy itemsets and indirect associations, against the baseline fuzzy.py and SPMF
     Numbers,
+    /// Loading long CSV files, against Polars and against snapshots
+    Load,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -76,6 +79,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Classic => classic::races(&bench)?,
             Suite::Apriori => apriori::races(&bench)?,
             Suite::Time => time::races(&bench)?,
+            Suite::Load => load::races(&bench)?,
             Suite::Numbers => numbers::races(&bench)?,
         };
         for group in races.chunk_by(|a, b| a.group == b.group) {
@@ -141,6 +145,15 @@ impl Bench<'_> {
             return None;
         };
         Some(Invocation::new(installed(&self.options.python)?).argument(script))
+    }
+
+    /// The start of a command that runs `code`, if Python has the package that it needs.
+    fn python(&self, code: &str, package: &str) -> Option<Invocation> {
+        let python = installed(&self.options.python)?;
+        let run = |code: &str| Invocation::new(&python).argument("-c").argument(code);
+        let import = run(&format!("import {package}")).measure(false, Duration::MAX);
+        import.inspect_err(|_| eprintln!("Skipping {package}: it is not installed")).ok()?;
+        Some(run(code))
     }
 
     /// Our own command, quiet and on the chosen threads.

@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::process::{Invocation, Run};
+use super::process::{Invocation, Run, word_after};
 use super::race::{Answer, Entrant, Race};
 use super::{Bench, cache, installed};
 
 /// The terms that SPMF's fuzzy miners give every item's quantity.
-const SPMF_TERMS: [&str; 3] = ["L,0,1,1,6", "M,1,6,6,11", "H,6,11,inf,inf"];
+const SPMF_TERMS: [&str; 3] = ["L,0,1,1,3", "M,1,2.5,2.5,4", "H,2,4,inf,inf"];
 
 pub(super) fn races(bench: &Bench<'_>) -> Result<Vec<Race>> {
     Ok([table(bench)?, quantities(bench)?, indirect(bench)?].into_iter().flatten().collect())
@@ -32,9 +32,9 @@ fn table(bench: &Bench<'_>) -> Result<Option<Race>> {
     let flags = "--layout table --min-support 6% --format count -v";
     let ours =
         Entrant::new("basketry", bench.basketry("itemsets", &input, flags), Answer::first_number())
-            .timed_by(|run| Some(span_seconds(run, "terms")? + span_seconds(run, "mine")?));
-    let peer = Entrant::new("fuzzy.py", script, Answer::first_number())
-        .timed_by(|run| run.stdout.split_whitespace().nth_back(1)?.parse().ok());
+            .timed_by(|run| Some(run.span_seconds("terms")? + run.span_seconds("mine")?));
+    let peer =
+        Entrant::new("fuzzy.py", script, Answer::first_number()).timed_by(|run| run.last_number());
     Ok(Some(Race { group: "fuzzy, loading apart", name: name.to_owned(), ours, peers: vec![peer] }))
 }
 
@@ -111,17 +111,4 @@ fn write_for_spmf(long: &Path, baskets: &Path, terms: &Path) -> Result<()> {
     let items = BTreeSet::from_iter(rows.iter().map(|row| row[1]));
     let shapes = items.iter().flat_map(|item| SPMF_TERMS.map(|term| format!("{item},{term}\n")));
     Ok(fs::write(terms, "attribute,term,a,b,c,d\n".to_owned() + &String::from_iter(shapes))?)
-}
-
-/// The time that `-v` gives for a phase.
-fn span_seconds(run: &Run, span: &str) -> Option<f64> {
-    let time = word_after(&run.stderr, &format!("INFO {span}: close time.busy="))?;
-    let units = [("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3), ("s", 1.0)];
-    units
-        .into_iter()
-        .find_map(|(unit, seconds)| Some(time.strip_suffix(unit)?.parse::<f64>().ok()? * seconds))
-}
-
-fn word_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
-    text.split_once(marker)?.1.split_whitespace().next()
 }

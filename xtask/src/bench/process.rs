@@ -22,7 +22,25 @@ pub(super) struct Run {
     pub(super) stderr: String,
 }
 
+pub(super) fn word_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
+    text.split_once(marker)?.1.split_whitespace().next()
+}
+
 impl Run {
+    /// The time that our own `-v` gives for a phase.
+    pub(super) fn span_seconds(&self, span: &str) -> Option<f64> {
+        let line = self.stderr.lines().find(|line| line.contains(&format!("INFO {span}")))?;
+        let time = word_after(line, "close time.busy=")?;
+        let units = [("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3), ("s", 1.0)];
+        units.into_iter().find_map(|(unit, seconds)| {
+            Some(time.strip_suffix(unit)?.parse::<f64>().ok()? * seconds)
+        })
+    }
+
+    pub(super) fn last_number(&self) -> Option<f64> {
+        self.stdout.split_whitespace().rev().find_map(|word| word.parse().ok())
+    }
+
     pub(super) fn first_number(&self) -> Option<u64> {
         self.stdout.split_whitespace().next()?.parse().ok()
     }
