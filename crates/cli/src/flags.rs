@@ -88,7 +88,7 @@ pub(crate) struct Mining {
 #[derive(Args)]
 #[command(next_help_heading = "Input (COL is a column's name, or its number from 1)")]
 struct Input {
-    /// A row is one transaction (baskets), one item of it (long) or a record (table)
+    /// A row is one transaction (baskets, one-hot), one item of it (long) or a record (table)
     #[arg(long)]
     layout: Option<Layout>,
     /// The column, or columns, that tell transactions apart
@@ -97,6 +97,9 @@ struct Input {
     /// The column of items
     #[arg(long, value_name = "COL")]
     item: Option<String>,
+    /// The character between items, when the --item column holds whole baskets
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    split: Option<char>,
     /// The column of names to show for the items
     #[arg(long, value_name = "COL")]
     label: Option<String>,
@@ -262,6 +265,7 @@ impl Mining {
             layout: input.layout,
             id: input.id.clone(),
             item: input.item.clone(),
+            split: input.split,
             label: input.label.clone(),
             quantity: input.quantity.clone(),
             fuzzy: input.fuzzy,

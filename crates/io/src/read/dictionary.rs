@@ -82,6 +82,8 @@ impl Default for Dictionary {
 impl Dictionary {
     /// What a cell with nothing in it gets.
     pub(super) const BLANK: ItemId = ItemId::new(0);
+    /// The limit on distinct items.
+    pub(super) const MAX_ITEMS: usize = 50_000_000;
     /// Beyond this the cache would be no nearer to the processor than the table behind it.
     const MAX_SLOTS: usize = 1 << 16;
 
@@ -143,6 +145,9 @@ impl Dictionary {
         let number = self.spellings.intern(spelling);
         if number == self.items.len() {
             self.items.push(ItemId::new(number));
+            if number > Self::MAX_ITEMS {
+                return Err(Problem::TooMany(Self::MAX_ITEMS, "distinct items").into());
+            }
             let name = utf8(spelling)?.trim();
             if name.len() < spelling.len() {
                 self.items[number] = self.look_up(name.as_bytes())?;

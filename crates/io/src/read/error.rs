@@ -28,7 +28,8 @@ impl ReadError {
                 | TooManyTimeColumns
                 | FormatWithoutTime
                 | TimeFormat(_)
-                | ColumnInBaskets(_)
+                | Split(_)
+                | NoListColumn(_)
                 | NoSuchColumn { .. }
                 | RepeatedColumn { .. }
                 | SameColumn(..)
@@ -52,7 +53,15 @@ impl ReadError {
 
     /// Whether the input is past one of the limits on its size.
     pub fn is_limit(&self) -> bool {
-        matches!(self.0.problem, Problem::TooMany(_) | Problem::LongRow(_) | Problem::Expansion(_))
+        matches!(self.0.problem, Problem::TooMany(..) | Problem::LongRow(_) | Problem::Expansion(_))
+    }
+
+    /// The flags to add for the likeliest reading, as typed in a shell, if the layout is in doubt.
+    pub fn likeliest_flags(&self) -> Option<&str> {
+        match &self.0.problem {
+            Problem::AmbiguousLayout { likeliest, .. } => likeliest.as_deref(),
+            _ => None,
+        }
     }
 
     pub(super) fn in_column(mut self, column: &str) -> Self {
@@ -117,8 +126,8 @@ pub(super) enum Problem {
     Format(&'static str),
     #[error("there are no transactions{}", .0.as_ref().map_or(String::new(), |why| format!("; {why}")))]
     NoTransactions(Option<String>),
-    #[error("there are more than {0} transactions, which is the limit")]
-    TooMany(usize),
+    #[error("there are more than {0} {1}, which is the limit")]
+    TooMany(usize, &'static str),
     #[error("a row is longer than the limit of {0} MiB; a quote may have been left open")]
     LongRow(usize),
     #[error("the quote that opens {0} is not closed at the end of a cell")]
@@ -155,6 +164,8 @@ pub(super) enum Problem {
     Corners(Excerpt),
     #[error("{name} is already on line {first}")]
     Repeated { name: Excerpt, first: u32 },
+    #[error("{0} is neither yes nor no; mend it, or give --ignore {1} or --layout table")]
+    NotYesOrNo(Excerpt, usize),
     #[error("the name is empty")]
     NoName,
     #[error("there are no rows of {0}")]
@@ -164,7 +175,7 @@ pub(super) enum Problem {
     #[error("two columns both make the item {0}; rename one")]
     SharedItem(Excerpt),
 
-    #[error("{0:?} is not a layout; the layouts are baskets, long and table")]
+    #[error("{0:?} is not a layout; the layouts are baskets, long, one-hot and table")]
     UnknownLayout(String),
     #[error("--delimiter {0:?} cannot separate cells; use an ASCII character such as , or ;")]
     Delimiter(char),
@@ -178,8 +189,10 @@ pub(super) enum Problem {
         "--time-format {0:?} is not day-first, month-first, integer or a pattern such as %d/%m/%Y"
     )]
     TimeFormat(String),
-    #[error("{0} names a column, and --layout baskets has none; drop one of the two")]
-    ColumnInBaskets(&'static str),
+    #[error("--split {0:?} cannot separate items; use an ASCII character such as , or ;")]
+    Split(char),
+    #[error("--split needs the column that lists the items, so give --item; the columns are {0}")]
+    NoListColumn(String),
     #[error("{flag} {name:?} is not a column; the columns are {columns}")]
     NoSuchColumn { flag: &'static str, name: String, columns: String },
     #[error("{flag} {name:?} names more than one column, so give its number: {columns}")]
@@ -188,7 +201,7 @@ pub(super) enum Problem {
     SameColumn(&'static str, &'static str, Excerpt),
     #[error("{0} has no meaning in --layout {1}; drop one of the two")]
     OtherLayout(&'static str, Layout),
-    #[error("{0} is for the long layout and {1} for tables; drop one of the two")]
+    #[error("{0} and {1} are for different layouts; drop one of the two")]
     FlagsOfTwoLayouts(&'static str, &'static str),
     #[error("--fuzzy makes terms of quantities; name their column with --quantity")]
     FuzzyWithoutQuantity,
@@ -206,14 +219,19 @@ pub(super) enum Problem {
     HeaderIsData(Excerpt),
     #[error("{0} may be one item or several; give --delimiter ',' or --delimiter ' '")]
     AmbiguousDelimiter(Excerpt),
-    #[error("{doubt}\nThe columns are {columns}.\n{advice}")]
-    AmbiguousLayout { doubt: &'static str, columns: String, advice: String },
+    #[error("{doubt}\nThe columns are {columns}.{advice}")]
+    AmbiguousLayout {
+        doubt: &'static str,
+        columns: String,
+        advice: String,
+        likeliest: Option<String>,
+    },
     #[error(
         "day and month could be swapped in every date, such as {0}; \
          give --time-format day-first or --time-format month-first"
     )]
     AmbiguousDates(Excerpt),
-    #[error("--when needs times, and rows of baskets have none; use --id, --item and --time")]
+    #[error("--when needs times, and no one column has dates; name it with --time")]
     NoTimes,
     #[error("--when needs one column of dates, so name it with --time; the columns are {0}")]
     NoSoleTime(String),

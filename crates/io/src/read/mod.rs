@@ -5,6 +5,7 @@
 //! `plan` decides from the first of them what the columns mean, and an assembler in `layout`
 //! turns batches into transactions. `pipeline` runs the first and the last in parallel.
 
+mod cells;
 mod dates;
 mod dictionary;
 mod error;

@@ -16,6 +16,8 @@ pub struct ReadOptions {
     pub id: Vec<String>,
     /// The column of items.
     pub item: Option<String>,
+    /// The character between the items of a basket that is all in the `item` column.
+    pub split: Option<char>,
     /// The column of names to show in place of the items.
     pub label: Option<String>,
     /// The column of quantities. A row with 0 or less is a return, and is left out.
@@ -54,16 +56,10 @@ impl ReadOptions {
             Problem::TooManyTimeColumns
         } else if self.time_format.is_some() && !self.wants_time() {
             Problem::FormatWithoutTime
-        } else if self.layout == Some(Layout::Baskets)
-            && let Some((flag, _)) = self.columns().next()
-        {
-            Problem::ColumnInBaskets(flag)
-        } else if let (Some(Layout::Table), Some(flag)) = (self.layout, self.long_flag()) {
-            Problem::OtherLayout(flag, Layout::Table)
-        } else if let (Some(Layout::Long), Some(flag)) = (self.layout, self.table_flag()) {
-            Problem::OtherLayout(flag, Layout::Long)
-        } else if let (Some(long), Some(table)) = (self.long_flag(), self.table_flag()) {
-            Problem::FlagsOfTwoLayouts(long, table)
+        } else if let Some(mark) = self.split.filter(|mark| !mark.is_ascii()) {
+            Problem::Split(mark)
+        } else if let Some(problem) = self.clash() {
+            problem
         } else if self.fuzzy && self.quantity.is_none() {
             Problem::FuzzyWithoutQuantity
         } else if let Some(mark) = self.decimal.filter(|mark| !matches!(mark, '.' | ',')) {
@@ -91,20 +87,33 @@ impl ReadOptions {
 
     /// The layout that is given, or that some flag implies.
     pub(super) fn stated_layout(&self) -> Option<Layout> {
-        let long = self.long_flag().map(|_| Layout::Long);
-        self.layout.or(long).or(self.table_flag().map(|_| Layout::Table))
+        self.layout.or_else(|| self.layout_flags().next().map(|(_, layouts)| layouts[0]))
     }
 
-    fn long_flag(&self) -> Option<&'static str> {
-        self.first_of(&["--id", "--item", "--label", "--quantity"])
+    /// The flags given that suit only some layouts. Each implies the first of its layouts, unless
+    /// an earlier flag implies another.
+    fn layout_flags(&self) -> impl Iterator<Item = (&'static str, &'static [Layout])> {
+        use Layout::*;
+        let flags: [(bool, _, &[_]); 7] = [
+            (self.split.is_some(), "--split", &[Baskets]),
+            (self.label.is_some(), "--label", &[Long]),
+            (self.quantity.is_some(), "--quantity", &[Long]),
+            (self.item.is_some(), "--item", &[Long, Baskets]),
+            (!self.id.is_empty(), "--id", &[Long, Baskets, OneHot]),
+            (!self.numeric.is_empty(), "--numeric", &[Table]),
+            (!self.categorical.is_empty(), "--categorical", &[Table]),
+        ];
+        flags.into_iter().filter(|flag| flag.0).map(|(_, flag, layouts)| (flag, layouts))
     }
 
-    fn table_flag(&self) -> Option<&'static str> {
-        self.first_of(&["--numeric", "--categorical"])
-    }
-
-    fn first_of(&self, flags: &[&str]) -> Option<&'static str> {
-        self.columns().map(|(flag, _)| flag).find(|flag| flags.contains(flag))
+    /// A flag that has no meaning in the stated layout.
+    fn clash(&self) -> Option<Problem> {
+        let layout = self.stated_layout()?;
+        let (flag, _) = self.layout_flags().find(|(_, layouts)| !layouts.contains(&layout))?;
+        Some(match self.layout {
+            Some(layout) => Problem::OtherLayout(flag, layout),
+            None => Problem::FlagsOfTwoLayouts(self.layout_flags().next()?.0, flag),
+        })
     }
 
     pub(super) fn wants_time(&self) -> bool {
@@ -119,6 +128,8 @@ pub enum Layout {
     Baskets,
     /// One item of a transaction.
     Long,
+    /// One transaction, with a yes/no column for each item.
+    OneHot,
     /// One record, whose items are `column=value` and whose numbers are attributes.
     Table,
 }
@@ -128,6 +139,7 @@ impl Layout {
         match self {
             Self::Baskets => "baskets",
             Self::Long => "long",
+            Self::OneHot => "one-hot",
             Self::Table => "table",
         }
     }
@@ -143,7 +155,7 @@ impl FromStr for Layout {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        [Self::Baskets, Self::Long, Self::Table]
+        [Self::Baskets, Self::Long, Self::OneHot, Self::Table]
             .into_iter()
             .find(|layout| layout.name().eq_ignore_ascii_case(text.trim()))
             .ok_or_else(|| Problem::UnknownLayout(text.to_owned()).into())

@@ -20,6 +20,7 @@ pub struct Reading {
 pub(super) struct LeftOut {
     pub(super) titles: u64,
     pub(super) headers: u64,
+    pub(super) totals: u64,
     pub(super) no_id: u64,
     pub(super) no_item: u64,
     pub(super) no_quantity: u64,
@@ -30,6 +31,7 @@ impl std::ops::AddAssign for LeftOut {
     fn add_assign(&mut self, other: Self) {
         self.titles += other.titles;
         self.headers += other.headers;
+        self.totals += other.totals;
         self.no_id += other.no_id;
         self.no_item += other.no_item;
         self.no_quantity += other.no_quantity;
@@ -51,10 +53,12 @@ impl Reading {
 
     /// The rows that were left out, if any were.
     pub(super) fn omissions(&self) -> Option<String> {
-        let LeftOut { titles, headers, no_id, no_item, no_quantity, returns } = self.left_out;
+        let LeftOut { titles, headers, totals, no_id, no_item, no_quantity, returns } =
+            self.left_out;
         let reasons = [
             (titles, "of titles"),
             (headers, "repeating the header"),
+            (totals, "of totals"),
             (no_id, "with no id"),
             (no_item, "with no item"),
             (no_quantity, "with no quantity"),

@@ -15,7 +15,7 @@ use crate::read::dictionary::{Dictionary, Interner};
 use crate::read::error::{Origin, Problem, ReadError};
 use crate::read::number::{Decimal, is_missing};
 use crate::read::pipeline::Assembler;
-use crate::read::plan::LongColumns;
+use crate::read::plan::{Keys, LongColumns};
 use crate::read::reading::{LeftOut, Reading};
 use crate::read::records::{Record, Records};
 
@@ -25,6 +25,7 @@ pub(super) struct Long {
     quantities: Vec<f64>,
     /// Numbers the transactions in the order of their first rows.
     ids: Interner,
+    count: usize,
     /// For each stretch of `items`, its transaction and its length.
     runs: Vec<(u32, u32)>,
     times: TimeColumn,
@@ -32,10 +33,10 @@ pub(super) struct Long {
 }
 
 pub(super) struct Worker {
-    dictionary: Dictionary,
+    pub(super) dictionary: Dictionary,
     labels: LabelCounts,
     time_format: TimeFormat,
-    left_out: LeftOut,
+    pub(super) left_out: LeftOut,
 }
 
 #[derive(Default)]
@@ -66,14 +67,12 @@ impl Assembler for Long {
         records: &Records,
         digest: &mut Digest,
     ) -> Result<(), ReadError> {
-        digest.items.clear();
-        digest.quantities.clear();
-        digest.runs.clear();
-        digest.text.clear();
-        let keys = [&columns.id[..], &columns.time].concat();
+        digest.clear();
+        let Keys { names, id, time } = &columns.keys;
+        let keys = [&id[..], time].concat();
         let mut run_start: Option<Record<'_>> = None;
         for record in records.rows() {
-            if !columns.names.fit(&record)? {
+            if !names.fit(&record)? {
                 continue;
             }
             if record.cell(columns.item).trimmed().is_empty() {
@@ -88,7 +87,9 @@ impl Assembler for Long {
             let goes_on = run_start.as_ref().is_some_and(|start| {
                 keys.iter().all(|&key| start.cell(key).same_as(record.cell(key)))
             });
-            if goes_on || worker.start_run(&record, columns, digest)? {
+            if !goes_on && columns.is_header(&record) {
+                worker.left_out.headers += 1;
+            } else if goes_on || worker.start_run(&record, &columns.keys, digest)? {
                 worker.add_item(&record, columns, digest)?;
                 digest.quantities.extend(quantity);
                 run_start = Some(record);
@@ -105,19 +106,7 @@ impl Assembler for Long {
         origin: Origin<'_>,
     ) -> Result<(), ReadError> {
         self.has_labels |= columns.label.is_some();
-        self.items.append(worker, &digest.items);
-        self.quantities.extend_from_slice(&digest.quantities);
-        for run in &digest.runs {
-            let transaction = self.ids.intern(&digest.text[run.id.clone()]);
-            self.runs.push((transaction as u32, run.rows));
-            if let Some(stamp) = run.stamp {
-                let locate =
-                    |problem: Problem| columns.names.locate(problem, run.line, &columns.time);
-                let text = &digest.text[run.time.clone()];
-                self.times.add(transaction, stamp, text, locate, origin)?;
-            }
-        }
-        Ok(check_count(self.ids.len())?)
+        self.append_runs(worker, &columns.keys, digest, origin)
     }
 }
 
@@ -142,36 +131,36 @@ impl Worker {
             Err(_) if columns.is_header(record) => self.left_out.headers += 1,
             Err(why) => {
                 let problem = Problem::number(text, why, "--quantity needs one".to_owned());
-                return Err(columns.names.locate(problem, record.lines.start, &[column]));
+                return Err(columns.keys.names.locate(problem, record.lines.start, &[column]));
             }
         }
         Ok(None)
     }
 
     /// Starts a run at `record`, unless that is to be left out.
-    fn start_run(
+    pub(super) fn start_run(
         &mut self,
         record: &Record<'_>,
-        columns: &LongColumns,
+        keys: &Keys,
         digest: &mut Digest,
     ) -> Result<bool, ReadError> {
         let cell = |&column: &usize| record.cell(column).trimmed();
-        if columns.id.iter().map(cell).any(<[u8]>::is_empty) {
+        if keys.id.iter().map(cell).any(<[u8]>::is_empty) {
             self.left_out.no_id += 1;
             return Ok(false);
         }
-        if columns.is_header(record) {
-            self.left_out.headers += 1;
+        if keys.names.is_total(record) {
+            self.left_out.totals += 1;
             return Ok(false);
         }
         // No text has the byte 0xFF, so the ids `1, 23` and `12, 3` stay apart.
-        let id = join(columns.id.iter().map(cell), 0xFF, &mut digest.text);
-        let time = join(columns.time.iter().map(cell), b' ', &mut digest.text);
+        let id = join(keys.id.iter().map(cell), 0xFF, &mut digest.text);
+        let time = join(keys.time.iter().map(cell), b' ', &mut digest.text);
         let line = record.lines.start;
-        let stamp = (!columns.time.is_empty())
+        let stamp = (!keys.time.is_empty())
             .then(|| self.time_format.parse(&digest.text[time.clone()]))
             .transpose()
-            .map_err(|problem| columns.names.locate(problem, line, &columns.time))?;
+            .map_err(|problem| keys.names.locate(problem, line, &keys.time))?;
         digest.runs.push(Run { id, time, stamp, line, rows: 0 });
         Ok(true)
     }
@@ -183,32 +172,74 @@ impl Worker {
         columns: &LongColumns,
         digest: &mut Digest,
     ) -> Result<(), ReadError> {
-        let locate = |problem, column| columns.names.locate(problem, record.lines.start, &[column]);
+        let locate =
+            |problem, column| columns.keys.names.locate(problem, record.lines.start, &[column]);
         let item = self.dictionary.item(record.cell(columns.item));
         let item = item.map_err(|problem| locate(*problem, columns.item))?;
         if let Some(column) = columns.label {
             let label = record.cell(column).trimmed();
             self.labels.count(item, label).map_err(|problem| locate(problem, column))?;
         }
-        digest.items.push(item);
-        if let Some(run) = digest.runs.last_mut() {
+        digest.push(item);
+        Ok(())
+    }
+}
+
+impl Digest {
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+        self.quantities.clear();
+        self.runs.clear();
+        self.text.clear();
+    }
+
+    /// Adds an item to the latest run.
+    #[inline]
+    pub(super) fn push(&mut self, item: ItemId) {
+        self.items.push(item);
+        if let Some(run) = self.runs.last_mut() {
             run.rows += 1;
         }
-        Ok(())
     }
 }
 
 impl Long {
     pub(super) fn new(time_format: TimeFormat) -> Self {
-        let (items, quantities, ids, runs) = Default::default();
+        let (items, quantities, ids, count, runs) = Default::default();
         Self {
             items,
             quantities,
             ids,
+            count,
             runs,
             times: TimeColumn::new(time_format),
             has_labels: false,
         }
+    }
+
+    pub(super) fn append_runs(
+        &mut self,
+        worker: usize,
+        keys: &Keys,
+        digest: &Digest,
+        origin: Origin<'_>,
+    ) -> Result<(), ReadError> {
+        self.items.append(worker, &digest.items);
+        self.quantities.extend_from_slice(&digest.quantities);
+        for run in &digest.runs {
+            let transaction = match keys.id[..] {
+                [] => self.count,
+                _ => self.ids.intern(&digest.text[run.id.clone()]),
+            };
+            self.count = self.count.max(transaction + 1);
+            self.runs.push((transaction as u32, run.rows));
+            if let Some(stamp) = run.stamp {
+                let locate = |problem: Problem| keys.names.locate(problem, run.line, &keys.time);
+                let text = &digest.text[run.time.clone()];
+                self.times.add(transaction, stamp, text, locate, origin)?;
+            }
+        }
+        Ok(check_count(self.count)?)
     }
 
     pub(super) fn finish(
@@ -216,7 +247,7 @@ impl Long {
         workers: Vec<Worker>,
         reading: &mut Reading,
     ) -> Result<Dataset, ReadError> {
-        let count = self.ids.len();
+        let count = self.count;
         drop(self.ids);
         workers.iter().for_each(|worker| reading.left_out += worker.left_out);
         let mut numbering = Numbering::new(workers.iter().map(|worker| &worker.dictionary));

@@ -5,6 +5,7 @@ mod baskets;
 mod items;
 mod labels;
 mod long;
+mod rows;
 mod table;
 
 use std::ops::Range;
@@ -13,8 +14,10 @@ use basketry_model::{Dataset, Transactions};
 
 use self::baskets::Baskets;
 use self::long::Long;
+use self::rows::Rows;
 use self::table::Table;
 use super::dates::TimeFormat;
+use super::dictionary::Dictionary;
 use super::error::{Problem, ReadError};
 use super::pipeline::{self, Assembler, Source};
 use super::plan::Shape;
@@ -28,6 +31,7 @@ pub(super) struct Assembly {
 
 enum State {
     Baskets(Baskets, Vec<<Baskets as Assembler>::Worker>),
+    Rows(Box<Rows>, Vec<<Rows as Assembler>::Worker>),
     Long(Box<Long>, Vec<<Long as Assembler>::Worker>),
     Table(Box<Table>, Vec<<Table as Assembler>::Worker>),
 }
@@ -44,6 +48,10 @@ impl Assembly {
             Shape::Baskets => {
                 State::Baskets(Baskets::default(), threads.map(|_| Default::default()).collect())
             }
+            Shape::Rows(_) => State::Rows(
+                Box::new(Rows(Long::new(self.time_format.clone()))),
+                threads.map(|_| long::Worker::new(self.time_format.clone())).collect(),
+            ),
             Shape::Long(_) => State::Long(
                 Box::new(Long::new(self.time_format.clone())),
                 threads.map(|_| long::Worker::new(self.time_format.clone())).collect(),
@@ -57,6 +65,9 @@ impl Assembly {
             (State::Baskets(baskets, workers), Shape::Baskets) => {
                 baskets.expect_bytes(source.size());
                 pipeline::run(source, &(), baskets, workers)
+            }
+            (State::Rows(rows, workers), Shape::Rows(columns)) => {
+                pipeline::run(source, columns, &mut **rows, workers)
             }
             (State::Long(long, workers), Shape::Long(columns)) => {
                 pipeline::run(source, columns, &mut **long, workers)
@@ -73,12 +84,18 @@ impl Assembly {
 
     /// The data set, if any file was added.
     pub(super) fn finish(self, reading: &mut Reading) -> Result<Option<Dataset>, ReadError> {
-        match self.state {
+        let dataset = match self.state {
             Some(State::Baskets(baskets, workers)) => Ok(Some(baskets.finish(workers))),
+            Some(State::Rows(rows, workers)) => rows.0.finish(workers, reading).map(Some),
             Some(State::Long(long, workers)) => long.finish(workers, reading).map(Some),
             Some(State::Table(table, workers)) => table.finish(workers, reading).map(Some),
             None => Ok(None),
+        }?;
+        // Each worker has counted only the items that it met.
+        if dataset.as_ref().is_some_and(|own| own.catalog().len() > Dictionary::MAX_ITEMS) {
+            return Err(Problem::TooMany(Dictionary::MAX_ITEMS, "distinct items").into());
         }
+        Ok(dataset)
     }
 }
 
@@ -96,7 +113,7 @@ fn join<'a>(parts: impl Iterator<Item = &'a [u8]>, glue: u8, text: &mut Vec<u8>)
 
 fn check_count(transactions: usize) -> Result<(), Problem> {
     if transactions > Transactions::MAX_LEN {
-        return Err(Problem::TooMany(Transactions::MAX_LEN));
+        return Err(Problem::TooMany(Transactions::MAX_LEN, "transactions"));
     }
     Ok(())
 }

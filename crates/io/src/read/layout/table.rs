@@ -16,7 +16,7 @@ use crate::read::error::{Origin, Problem, ReadError};
 use crate::read::number::{is_missing, is_nan};
 use crate::read::pipeline::Assembler;
 use crate::read::plan::{Field, Kind, TableColumns};
-use crate::read::reading::Reading;
+use crate::read::reading::{LeftOut, Reading};
 use crate::read::records::{Record, Records};
 
 pub(super) struct Table {
@@ -30,7 +30,7 @@ pub(super) struct Table {
     /// The size of the present file, until room has been made for it.
     expected_bytes: u64,
     times: TimeColumn,
-    repeated_headers: u64,
+    left_out: LeftOut,
 }
 
 /// The cells of a column: `numbers`, with NaN for a missing one, or else `texts`.
@@ -60,7 +60,7 @@ pub(super) struct Digest {
     /// The times as they were written.
     text: Vec<u8>,
     bytes: usize,
-    repeated_headers: u64,
+    left_out: LeftOut,
 }
 
 impl Assembler for Table {
@@ -75,14 +75,16 @@ impl Assembler for Table {
         digest: &mut Digest,
     ) -> Result<(), ReadError> {
         let TableColumns { names, fields, time, .. } = columns;
-        (digest.bytes, digest.repeated_headers) = (records.text.len(), 0);
+        (digest.bytes, digest.left_out) = (records.text.len(), LeftOut::default());
         let mut rows = Vec::with_capacity(records.lines as usize);
         for record in records.rows() {
             if !names.fit(&record)? || record.is_blank() {
                 continue;
             }
-            if names.recur(&record, 0..record.len()) {
-                digest.repeated_headers += 1;
+            if names.is_repeated(&record) {
+                digest.left_out.headers += 1;
+            } else if names.is_total(&record) {
+                digest.left_out.totals += 1;
             } else {
                 rows.push(record);
             }
@@ -140,7 +142,7 @@ impl Assembler for Table {
             self.places.push(Place { row: self.rows, file, line });
             self.rows += run.len();
         }
-        self.repeated_headers += digest.repeated_headers;
+        self.left_out += digest.left_out;
         Ok(check_count(self.rows)?)
     }
 }
@@ -195,9 +197,9 @@ impl Worker {
 impl Table {
     pub(super) fn new(first: TableColumns, time_format: TimeFormat) -> Self {
         let columns = first.fields.iter().map(|_| Cells::default()).collect();
-        let (rows, places, files, expected_bytes, repeated_headers) = Default::default();
+        let (rows, places, files, expected_bytes, left_out) = Default::default();
         let times = TimeColumn::new(time_format);
-        Self { first, columns, rows, places, files, expected_bytes, times, repeated_headers }
+        Self { first, columns, rows, places, files, expected_bytes, times, left_out }
     }
 
     /// Gets ready for the rows of a file of this size.
@@ -211,7 +213,7 @@ impl Table {
         workers: Vec<Worker>,
         reading: &mut Reading,
     ) -> Result<Dataset, ReadError> {
-        reading.left_out.headers += self.repeated_headers;
+        reading.left_out += self.left_out;
         let texts = Numbering::new(workers.iter().map(|worker| &worker.dictionary));
         let place = |Stray { row, error }| {
             let run = &self.places[self.places.partition_point(|place| place.row <= row) - 1];

@@ -1,8 +1,10 @@
 //! Finds the header under any titles, and columns by name, by number or by what they hold.
 
+use hashbrown::HashSet;
+
 use super::sample::{Sample, SampleRow, is_number, same_name};
 use crate::read::ReadOptions;
-use crate::read::dates::is_date;
+use crate::read::dates::{is_date, is_time_of_day};
 use crate::read::error::{Excerpt, Problem};
 use crate::read::number::{Decimal, is_missing};
 
@@ -21,6 +23,8 @@ pub(super) const ITEM: Role = Role(
     &["item", "product", "article", "sku", "stockcode"],
     &["", "id", "no", "nr", "number", "code", "name", "description"],
 );
+pub(super) const BASKET: Role =
+    Role(&["items", "products", "articles", "itemset", "itemlist", "basket"], &["", "list"]);
 pub(super) const TIME: Role = Role(&["date", "time", "datetime", "timestamp", "day"], &[""]);
 pub(super) const CUSTOMER: Role = Role(&["customer", "member", "user", "client"], NUMBERED);
 pub(super) const QUANTITY: Role = Role(&["quantity", "qty"], &[""]);
@@ -59,6 +63,10 @@ impl<'a> Header<'a> {
             (names, &sample.rows[title_rows..], first.lines.start)
         } else {
             (first.cells.clone(), &sample.rows[title_rows + 1..], first.lines.end)
+        };
+        let data = match data {
+            [rows @ .., last] if last.is_total() => rows,
+            _ => data,
         };
         Self { names, is_in_file, data, title_rows, lines_before_data }
     }
@@ -129,7 +137,7 @@ impl<'a> Header<'a> {
         })
     }
 
-    fn columns(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
+    pub(super) fn columns(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
         (0..self.names.len()).filter(|&column| test(column)).collect()
     }
 
@@ -148,41 +156,45 @@ impl<'a> Header<'a> {
         }
     }
 
-    /// The refusal to guess, with the likeliest settings.
-    pub(super) fn ambiguity(&self, doubt: &'static str, options: &ReadOptions) -> Problem {
-        let first = |columns: Vec<usize>| columns.first().map(|&column| self.argument(column));
-        let visit = || {
-            let customer = first(self.named_like(&CUSTOMER))?;
-            let date = first(self.holding(is_date));
-            Some(date.map_or_else(|| customer.clone(), |date| format!("{customer},{date}")))
+    /// Whether some column is named as only a long file's would be.
+    pub(super) fn has_role(&self) -> bool {
+        [ID, ITEM, CUSTOMER, QUANTITY].iter().any(|role| !self.named_like(role).is_empty())
+    }
+
+    /// Whether a column is named like an id or a row number, or holds dates or times.
+    pub(super) fn is_key(&self, column: usize) -> bool {
+        let mut values = self.values(column).peekable();
+        [ID, ROW].iter().any(|role| role.fits(&self.names[column]))
+            || (values.peek().is_some() && values.all(|v| is_date(v) || is_time_of_day(v)))
+    }
+
+    /// Whether `column` is the `id` and a number, so that 20240101 only looks like a date.
+    pub(super) fn is_serial(&self, id: &[usize], column: usize) -> bool {
+        id == [column] && self.holding(|value| value.parse::<i64>().is_ok()).contains(&column)
+    }
+
+    /// What items call these columns, of which there must be some, and no two alike.
+    pub(super) fn item_names(&self, columns: &[usize]) -> Result<Vec<String>, Problem> {
+        let mut seen = HashSet::new();
+        let name = |&column: &usize| {
+            let (name, number) = (&self.names[column], column + 1);
+            let name = if name.is_empty() { format!("c{number}") } else { name.clone() };
+            match seen.insert(name.clone()) {
+                true => Ok(name),
+                false => Err(Problem::TwinColumns { name: Excerpt::new(name), number }),
+            }
         };
-        let given = |names: &[String]| {
-            let columns = names.iter().filter_map(|name| self.column("", name).ok());
-            columns.map(|column| self.argument(column)).reduce(|one, next| one + "," + &next)
-        };
-        let id = given(&options.id).or_else(|| first(self.named_like(&ID))).or_else(visit);
-        let item = given(options.item.as_slice()).or_else(|| first(self.named_like(&ITEM)));
-        let is_data = options.no_header || self.names.iter().any(|name| is_number(name));
-        let mut advice = format!(
-            "If a row is one item of a transaction, give {}--id {} --item {}",
-            if is_data { "--no-header " } else { "" },
-            id.as_deref().unwrap_or("COL"),
-            item.as_deref().unwrap_or("COL"),
-        );
-        if options.stated_layout().is_none() {
-            advice += "\nIf a row is a record and every column an attribute, give --layout table";
+        if columns.is_empty() {
+            return Err(Problem::NoColumnsLeft);
         }
-        if options.layout.is_none() && options.columns().next().is_none() {
-            advice += "\nIf a row is a transaction and every cell an item, give --layout baskets";
-        }
-        Problem::AmbiguousLayout { doubt, columns: self.listing(), advice }
+        columns.iter().map(name).collect()
     }
 
     /// A column as it can be typed in a shell.
     pub(super) fn argument(&self, column: usize) -> String {
         let name = &self.names[column];
         let only = |marks: &str| name.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
-        if name.is_empty() || is_number(name) || !only("_-. ") {
+        if name.is_empty() || name.starts_with('-') || is_number(name) || !only("_-. ") {
             (column + 1).to_string()
         } else if name.contains(' ') {
             format!("'{name}'")

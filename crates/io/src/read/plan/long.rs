@@ -2,24 +2,21 @@
 
 use std::fmt;
 
-use hashbrown::HashSet;
-
-use super::header::{Header, ID, ITEM, TIME};
+use super::advice::refusal;
+use super::header::{Header, ID, ITEM};
+use super::keys::{Keys, time_columns};
 use super::names::Names;
 use super::sample::is_number;
 use crate::read::ReadOptions;
-use crate::read::dates::{TimeFormat, is_date, is_time_of_day};
 use crate::read::error::{Excerpt, Problem};
 use crate::read::number::Decimal;
 use crate::read::records::Record;
 
-/// What the columns of a long file mean, by their positions in `names`.
+/// What the columns of a long file mean, by their positions.
 pub(in crate::read) struct LongColumns {
-    pub(in crate::read) names: Names,
-    pub(in crate::read) id: Vec<usize>,
+    pub(in crate::read) keys: Keys,
     pub(in crate::read) item: usize,
     pub(in crate::read) label: Option<usize>,
-    pub(in crate::read) time: Vec<usize>,
     pub(in crate::read) quantity: Option<(usize, Decimal)>,
     pub(in crate::read) is_fuzzy: bool,
 }
@@ -36,7 +33,7 @@ impl LongColumns {
             id = header.named_like(&ID);
             id.retain(|column| !ignored.contains(column));
             if id.len() != 1 {
-                return Err(header.ambiguity("no one column is plainly the transaction", options));
+                return Err(refusal(header, "no one column is plainly the transaction", options));
             }
         }
         if items.is_empty() {
@@ -47,59 +44,40 @@ impl LongColumns {
             }
         }
         let [item] = items[..] else {
-            return Err(header.ambiguity("no one column is plainly the item", options));
+            return Err(refusal(header, "no one column is plainly the item", options));
         };
         if id == [item] {
             return Err(Problem::SameColumn("--id", "--item", Excerpt::new(&header.names[item])));
         }
-        if options.id.is_empty() && options.layout.is_none() && holds_lists(header, id[0], item) {
-            return Err(header.ambiguity("each row seems to list a basket in one cell", options));
-        }
         if !options.no_header && is_data(header, options, id[0], item) {
             return Err(Problem::HeaderIsData(Excerpt::new(header.names.join(" | "))));
         }
-        // An order number such as 20240101 only looks like a date.
-        let is_serial = |column| {
-            id == [column] && header.holding(|value| value.parse::<i64>().is_ok()).contains(&column)
-        };
-        let is_free = |column| column != item && !ignored.contains(&column) && !is_serial(column);
+        let is_free =
+            |column| column != item && !ignored.contains(&column) && !header.is_serial(&id, column);
         let time = time_columns(header, options, is_free)?;
         let quantity = quantity.map(|column| (column, header.decimals(options)[column]));
-        Ok(Self {
-            names: Names::of(header),
-            id,
-            item,
-            label,
-            quantity,
-            is_fuzzy: options.fuzzy,
-            time,
-        })
+        let keys = Keys { names: Names::of(header), id, time };
+        Ok(Self { keys, item, label, quantity, is_fuzzy: options.fuzzy })
     }
 
     /// Whether `record` is the header over again.
     pub(in crate::read) fn is_header(&self, record: &Record<'_>) -> bool {
-        self.names.recur(record, [self.id[0], self.item])
+        self.keys.names.recur(record, [self.keys.id[0], self.item])
     }
 }
 
 impl fmt::Display for LongColumns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let quantity = self.quantity.map(|(column, _)| column);
-        let roles = self.names.roles(&[
+        let Keys { names, id, time } = &self.keys;
+        let roles = names.roles(&[
             ("item", &[self.item]),
             ("label", self.label.as_slice()),
             (if self.is_fuzzy { "fuzzy quantity" } else { "quantity" }, quantity.as_slice()),
-            ("time", &self.time),
+            ("time", time),
         ]);
-        write!(f, "id {}{roles}", self.names.describe(&self.id))
+        write!(f, "id {}{roles}", names.describe(id))
     }
-}
-
-/// Whether each id has one row, and many of the items are really lists.
-fn holds_lists(header: &Header<'_>, id: usize, item: usize) -> bool {
-    let mut seen = HashSet::new();
-    let lists = header.data.iter().filter(|row| row.cell(item).contains([',', ';', '|'])).count();
-    lists * 3 > header.data.len() && header.data.iter().all(|row| seen.insert(row.cell(id)))
 }
 
 /// Whether columns given by number were given for a file whose first row is no header.
@@ -113,45 +91,4 @@ fn is_data(header: &Header<'_>, options: &ReadOptions, id: usize, item: usize) -
         && !counts_up
         && !header.names_id_and_item()
         && (is_number(&header.names[id]) || recurs(id) || recurs(item))
-}
-
-/// The columns of `--time`, or if times are needed the sole ones that are free. The date is first.
-pub(super) fn time_columns(
-    header: &Header<'_>,
-    options: &ReadOptions,
-    is_free: impl Fn(usize) -> bool,
-) -> Result<Vec<usize>, Problem> {
-    let mut time = header.columns_for("--time", &options.time)?;
-    if time.is_empty() && options.needs_time {
-        time = sole_time(header, options, is_free)?;
-    }
-    let times_of_day = if time.len() > 1 { header.holding(is_time_of_day) } else { Vec::new() };
-    time.sort_by_key(|column| times_of_day.contains(column));
-    Ok(time)
-}
-
-/// The one column of dates, with the one column of times of day if there is one.
-fn sole_time(
-    header: &Header<'_>,
-    options: &ReadOptions,
-    is_free: impl Fn(usize) -> bool,
-) -> Result<Vec<usize>, Problem> {
-    let mut dates = match TimeFormat::new(options.time_format.as_deref())? {
-        format @ TimeFormat::Pattern(_) => header.holding(|v| format.parse(v.as_bytes()).is_ok()),
-        _ => header.holding(is_date),
-    };
-    dates.retain(|&column| is_free(column));
-    let mut times = header.holding(is_time_of_day);
-    times.retain(|&column| is_free(column));
-    if dates.is_empty() {
-        dates = header.named_like(&TIME);
-        dates.retain(|&column| is_free(column) && !times.contains(&column));
-    }
-    if header.holding(|value| value.contains(':')).iter().any(|column| dates.contains(column)) {
-        times.clear();
-    }
-    if dates.len() != 1 || times.len() > 1 {
-        return Err(Problem::NoSoleTime(header.listing()));
-    }
-    Ok([dates, times].concat())
 }

@@ -1,6 +1,8 @@
 //! The names of a file's columns, and the checks on a row that need no more than those.
 
 use super::header::Header;
+use super::sample::SampleRow;
+use crate::read::cells::is_total;
 use crate::read::error::{Excerpt, Problem, ReadError};
 use crate::read::records::Record;
 
@@ -8,11 +10,14 @@ use crate::read::records::Record;
 pub(in crate::read) struct Names {
     names: Vec<String>,
     pub(super) has_header: bool,
+    /// Whether "Total" is a value like any other, since rows with it come before the last.
+    keeps_totals: bool,
 }
 
 impl Names {
     pub(super) fn of(header: &Header<'_>) -> Self {
-        Self { names: header.names.clone(), has_header: header.is_in_file }
+        let keeps_totals = header.data.iter().any(SampleRow::is_total);
+        Self { names: header.names.clone(), has_header: header.is_in_file, keeps_totals }
     }
 
     /// Whether `record` has a cell for each column. One that has not must be blank.
@@ -42,6 +47,18 @@ impl Names {
             })
     }
 
+    /// Whether all of `record` is the header over again.
+    #[inline]
+    pub(in crate::read) fn is_repeated(&self, record: &Record<'_>) -> bool {
+        record.len() == self.names.len() && self.recur(record, 0..record.len())
+    }
+
+    /// Whether `record` sums up the rows above it.
+    #[inline]
+    pub(in crate::read) fn is_total(&self, record: &Record<'_>) -> bool {
+        !self.keeps_totals && is_total(record.cells().map(|cell| cell.trimmed()))
+    }
+
     /// An error in these columns, on a line of a batch.
     #[cold]
     pub(in crate::read) fn locate(&self, problem: Problem, line: u32, at: &[usize]) -> ReadError {
@@ -50,7 +67,7 @@ impl Names {
 
     /// Columns as a message shows them.
     pub(super) fn describe(&self, columns: &[usize]) -> String {
-        let name = |&column: &usize| match self.names[column].as_str() {
+        let name = |&column: &usize| match self.names.get(column).map_or("", String::as_str) {
             "" => (column + 1).to_string(),
             name => name.replace(char::is_control, " "),
         };

@@ -4,12 +4,12 @@ use hashbrown::HashSet;
 
 use super::baskets::words_wander;
 use super::header::{CUSTOMER, Header, ID, ITEM, QUANTITY, ROW};
+use super::one_hot::holds_answers;
 use super::sample::SampleRow;
 use crate::read::number::{Decimal, NoNumber, is_missing, is_nan};
 
 /// A column of numbers with no more distinct values than this is categorical.
 const MAX_CATEGORIES: usize = 10;
-const YES_OR_NO: [&str; 11] = ["0", "1", "0.0", "1.0", "true", "false", "t", "f", "yes", "no", "x"];
 
 /// How many distinct values of each sort a column has, missing ones apart.
 pub(in crate::read) struct Profile {
@@ -90,14 +90,10 @@ pub(super) fn is_plainly_table(header: &Header<'_>, taken: &[usize]) -> bool {
     let has_role = |&column: &usize| {
         [ID, ITEM, CUSTOMER, QUANTITY].iter().any(|role| role.fits(&header.names[column]))
     };
-    let is_yes_or_no = |&column: &usize| {
-        let is_flag = |value: &str| YES_OR_NO.iter().any(|flag| flag.eq_ignore_ascii_case(value));
-        header.values(column).all(|value| is_missing(value.as_bytes()) || is_flag(value))
-    };
     if !is_grid
         || rows < 4
         || columns.iter().any(|column| has_role(column) || holds_ids(header.data, *column))
-        || columns.iter().skip(1).all(is_yes_or_no)
+        || columns.iter().skip(1).all(|&column| holds_answers(header, column))
     {
         return false;
     }
@@ -112,6 +108,11 @@ pub(super) fn is_plainly_table(header: &Header<'_>, taken: &[usize]) -> bool {
         && (header.is_in_file || measured > 0 || (has_words && has_numbers))
         && profiles.iter().all(|own| own.texts * 2 <= rows)
         && (has_numbers || !words_wander(header.data))
+}
+
+/// Whether a column holds ids that each have several rows.
+pub(super) fn holds_runs(rows: &[SampleRow], column: usize) -> bool {
+    holds_ids(rows, column) && rows.windows(2).any(|two| two[0].cell(column) == two[1].cell(column))
 }
 
 /// Whether a column has many values, none a fraction, each in one unbroken run of rows.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::read::cells::is_total;
 use crate::read::{ReadError, ReadOptions};
 
 /// The first rows that are not blank.
@@ -26,9 +27,7 @@ pub(in crate::read) struct SampleRow {
 impl Sample {
     /// The value that `measure` has most often, the greater of a tie, and how often.
     pub(in crate::read) fn commonest(&self, measure: fn(&SampleRow) -> usize) -> (usize, usize) {
-        let mut counts = BTreeMap::new();
-        self.rows.iter().for_each(|row| *counts.entry(measure(row)).or_insert(0) += 1);
-        counts.into_iter().max_by_key(|&(_, rows)| rows).unwrap_or_default()
+        commonest(&self.rows, measure)
     }
 
     /// The first row that has every column that `options` give by name, if they give any.
@@ -47,10 +46,20 @@ impl SampleRow {
         self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
+    pub(super) fn is_total(&self) -> bool {
+        is_total(self.cells.iter().map(String::as_bytes))
+    }
+
     /// A cell, or nothing if the row is too short.
     pub(super) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
+}
+
+pub(super) fn commonest(rows: &[SampleRow], measure: fn(&SampleRow) -> usize) -> (usize, usize) {
+    let mut counts = BTreeMap::new();
+    rows.iter().for_each(|row| *counts.entry(measure(row)).or_insert(0) += 1);
+    counts.into_iter().max_by_key(|&(_, rows)| rows).unwrap_or_default()
 }
 
 pub(super) fn same_name(cell: &str, name: &str) -> bool {

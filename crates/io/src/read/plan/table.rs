@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use hashbrown::HashMap;
+
 use super::header::Header;
-use super::long::time_columns;
+use super::keys::time_columns;
 use super::names::Names;
 use super::profile::{Profile, is_row_number};
 use crate::read::ReadOptions;
@@ -49,7 +51,7 @@ impl TableColumns {
         taken.extend(&time);
         let roles = [("--numeric", &numeric), ("--categorical", &categorical), ("--time", &time)];
 
-        let (mut fields, mut row_numbers) = (Vec::<Field>::new(), Vec::new());
+        let (mut kinds, mut row_numbers) = (Vec::new(), Vec::new());
         let decimals = header.decimals(options);
         for (column, name) in header.names.iter().enumerate() {
             let mut flags = roles.iter().filter(|role| role.1.contains(&column)).map(|role| role.0);
@@ -70,24 +72,25 @@ impl TableColumns {
             } else {
                 Kind::Open
             };
-            let name = if name.is_empty() { format!("c{}", column + 1) } else { name.clone() };
-            if fields.iter().any(|field| field.name == name) {
-                return Err(Problem::TwinColumns { name: Excerpt::new(name), number: column + 1 });
-            }
-            let (decimal, argument) = (decimals[column], header.argument(column));
-            fields.push(Field { column, name, kind, decimal, argument });
+            kinds.push((column, kind));
         }
-        if fields.is_empty() {
-            return Err(Problem::NoColumnsLeft);
-        }
+        let names = header.item_names(&Vec::from_iter(kinds.iter().map(|&(column, _)| column)))?;
+        let field = |((column, kind), name): ((usize, Kind), String)| Field {
+            column,
+            name,
+            kind,
+            decimal: decimals[column],
+            argument: header.argument(column),
+        };
+        let fields = kinds.into_iter().zip(names).map(field).collect();
         Ok(Self { names: Names::of(header), fields, time, ignored, row_numbers })
     }
 
     /// These columns in the order and of the kinds of the `first` file's, if it has the same.
     pub(in crate::read) fn following(&self, first: &Self) -> Result<Self, Problem> {
+        let named: HashMap<_, _> = self.fields.iter().map(|field| (&field.name, field)).collect();
         let follow = |model: &Field| {
-            let named = |name: &str| self.fields.iter().find(|field| field.name == name);
-            let own = named(&model.name).filter(|_| self.fields.len() == first.fields.len())?;
+            let own = named.get(&model.name).filter(|_| self.fields.len() == first.fields.len())?;
             let decimal = own.decimal.or(model.decimal);
             Some(Field { column: own.column, decimal, ..model.clone() })
         };

@@ -69,10 +69,8 @@ fn what_may_be_a_table_or_a_long_file_is_not_read_as_baskets() {
         "member,product\n1,tea\n1,jam\n2,tea\n",
         "member,product\n1,tea\n1,jam,x\n2,tea\n",
         "sky,wind,play\nsunny,,no\nrainy,high,\nsunny,low,yes\n",
-        "1,tea,jam\n2,tea\n3,jam,tea,rye\n",
-        "T1,tea,jam\nT2,tea\nT3,jam,tea,rye\n",
-        "2024-01-01,tea,jam\n2024-01-01,tea\n2024-01-02,jam,tea,rye\n",
-        "T1 tea jam\nT2 tea\nT3 jam tea rye\n",
+        "17,tea,jam\n4,tea\n30,jam,tea,rye\n",
+        "T1 tea jam\nT5 tea\nT3 jam tea rye\n",
         &quest,
     ] {
         assert_refused(load("a.txt", text, &no_options()), Blame::Usage, "--layout baskets");

@@ -4,6 +4,7 @@ mod baskets;
 mod lists;
 mod long;
 mod quantities;
+mod rows;
 mod tables;
 mod times;
 mod twins;

@@ -91,7 +91,7 @@ fn what_may_be_long_or_yes_or_no_is_not_taken_for_a_table() {
         rows("bill,what,price,till", 60, |n| {
             format!("{},{},{n}.5,1", n / 3, ["tea", "jam"][n % 2])
         }),
-        rows("tea,jam,rye,egg", 60, |n| format!("{},{},1,0", n % 2, n % 3 % 2)),
+        rows("who,jam,rye,egg", 60, |n| format!("{},{},1,0", ["al", "bo"][n % 2], n % 3 % 2)),
     ] {
         assert_refused(load("a.csv", text, &no_options()), Blame::Usage, "--layout table");
     }
