@@ -39,11 +39,18 @@ impl Destination {
                 "fimi has no place for a rule, a mediator or a period: use --format csv or jsonl";
             return Err(Failure::Usage(problem.to_owned()));
         }
+        if format == Format::Pmml && kind == Kind::Indirect {
+            let problem = "pmml has no place for a mediator: use --format csv, jsonl or parquet";
+            return Err(Failure::Usage(problem.to_owned()));
+        }
+        if format == Format::Parquet && path.is_none() && io::stdout().is_terminal() {
+            return Err(Failure::Usage("parquet is not for a terminal: give -o FILE".to_owned()));
+        }
         if format != Format::Table && output.rows.is_some() {
             return Err(Failure::Usage(format!("--rows applies to --format table, not {format}")));
         }
         let is_streamed = match format {
-            Format::Table | Format::Count => false,
+            Format::Table | Format::Count | Format::Parquet | Format::Pmml => false,
             Format::Csv | Format::Jsonl => !query.is_sorted(),
             Format::Fimi => !query.is_sorted() || output.sort.is_none(),
         };
@@ -109,7 +116,7 @@ fn format_of(path: &Path) -> Result<Format, Failure> {
     match Format::from_path(path) {
         Some(format) => Ok(format),
         None if has_foreign_extension(path) => Err(Failure::Usage(format!(
-            "-o {}: that is not a format basketry writes. Use .csv, .jsonl or .fimi, or give --format",
+            "-o {}: that is not a format basketry writes. Use .csv, .jsonl, .parquet, .pmml or .fimi, or give --format",
             path.display()
         ))),
         None => Ok(Format::Csv),

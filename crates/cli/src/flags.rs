@@ -133,6 +133,9 @@ struct Input {
     /// The encoding of text, such as windows-1250, in place of a guess
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// The sheet of a workbook, by name or number
+    #[arg(long, value_name = "SHEET")]
+    sheet: Option<String>,
     /// The mark before decimals, where 1,234 could be read in two ways
     #[arg(long, value_name = "CHAR")]
     decimal: Option<char>,
@@ -232,7 +235,7 @@ pub(crate) struct Output {
     /// Write to a file, whose extension picks the format
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub(crate) path: Option<PathBuf>,
-    /// table, csv, jsonl, fimi or count [default: table on a terminal, else csv]
+    /// table, csv, jsonl, parquet, pmml, fimi or count [default: table on a terminal, else csv]
     #[arg(long)]
     pub(crate) format: Option<Format>,
     /// A column of numbers, greatest first; MEASURE:asc; or none [default: count, lift for rules,
@@ -278,6 +281,7 @@ impl Mining {
             no_header: input.no_header,
             delimiter: input.delimiter,
             encoding: input.encoding.clone(),
+            sheet: input.sheet.clone(),
             decimal: input.decimal,
         }
     }

@@ -30,6 +30,11 @@ impl ReadError {
                 | TimeFormat(_)
                 | Split(_)
                 | NoListColumn(_)
+                | NoSuchSheet { .. }
+                | SeveralSheets(_)
+                | SheetWithoutWorkbook
+                | SeveralLists(_)
+                | ListIsNoItem(_)
                 | NoSuchColumn { .. }
                 | RepeatedColumn { .. }
                 | SameColumn(..)
@@ -53,7 +58,14 @@ impl ReadError {
 
     /// Whether the input is past one of the limits on its size.
     pub fn is_limit(&self) -> bool {
-        matches!(self.0.problem, Problem::TooMany(..) | Problem::LongRow(_) | Problem::Expansion(_))
+        matches!(
+            self.0.problem,
+            Problem::TooMany(..)
+                | Problem::LongRow(_)
+                | Problem::Expansion(_)
+                | Problem::HugeWorkbook(_)
+                | Problem::HugeCells(_)
+        )
     }
 
     /// The flags to add for the likeliest reading, as typed in a shell, if the layout is in doubt.
@@ -166,6 +178,12 @@ pub(super) enum Problem {
     Repeated { name: Excerpt, first: u32 },
     #[error("{0} is neither yes nor no; mend it, or give --ignore {1} or --layout table")]
     NotYesOrNo(Excerpt, usize),
+    #[error("this is not a whole and readable {kind}: {cause}")]
+    Undecodable { kind: &'static str, cause: Excerpt },
+    #[error("the workbook unpacks to more than {0} MiB, which is the limit for its size")]
+    HugeWorkbook(u64),
+    #[error("a few rows hold more than {0} MiB of text, which is the limit")]
+    HugeCells(usize),
     #[error("the name is empty")]
     NoName,
     #[error("there are no rows of {0}")]
@@ -183,6 +201,16 @@ pub(super) enum Problem {
     UnknownEncoding(String),
     #[error("--time takes one column, or a column of dates and one of times of day")]
     TooManyTimeColumns,
+    #[error("--sheet {name:?} is not a sheet; the sheets are {sheets}")]
+    NoSuchSheet { name: String, sheets: String },
+    #[error("more than one sheet has cells, so choose one with --sheet: {0}")]
+    SeveralSheets(String),
+    #[error("--sheet is for workbooks, and this is none")]
+    SheetWithoutWorkbook,
+    #[error("more than one column may hold the items, so choose one with --item: {0}")]
+    SeveralLists(String),
+    #[error("column {0} holds lists, which can only be items; name it with --item or --ignore")]
+    ListIsNoItem(String),
     #[error("--time-format has no times to read; name their column with --time")]
     FormatWithoutTime,
     #[error(

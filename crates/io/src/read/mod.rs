@@ -10,11 +10,13 @@ mod dates;
 mod dictionary;
 mod error;
 mod files;
+mod guard;
 mod input;
 mod layout;
 mod lists;
 mod number;
 mod options;
+mod parquet;
 mod pipeline;
 mod plan;
 mod reading;
@@ -22,6 +24,8 @@ mod records;
 #[cfg(test)]
 mod tests;
 mod text;
+mod typed;
+mod workbook;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -77,7 +81,8 @@ fn read_in_blocks(
 ) -> Result<Loaded, ReadError> {
     options.check()?;
     let assembly = Assembly::new(options)?;
-    let mut loader = Loader { options, block_size, assembly, reading: Reading::default() };
+    let mut loader =
+        Loader { options, block_size, files: 0, assembly, reading: Reading::default() };
     for path in input_files(paths)? {
         loader.add_file(&path)?;
     }
@@ -95,6 +100,8 @@ fn read_in_blocks(
 struct Loader<'a> {
     options: &'a ReadOptions,
     block_size: usize,
+    /// How many have been opened.
+    files: usize,
     assembly: Assembly,
     reading: Reading,
 }
@@ -102,10 +109,21 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn add_file(&mut self, path: &Path) -> Result<(), ReadError> {
         let name = &name_of(path);
-        match Content::open(path, self.options).map_err(|why| why.in_file(name))? {
-            Content::Parquet(_input) => Err(Problem::Format("a Parquet file").in_file(name)),
+        let content = Content::open(path, self.options).map_err(|why| why.in_file(name))?;
+        if self.options.sheet.is_some() && !matches!(content, Content::Workbook(_)) {
+            return Err(Problem::SheetWithoutWorkbook.in_file(name));
+        }
+        self.files += 1;
+        match content {
+            Content::Parquet(input) => {
+                let file = parquet::ParquetFile::open(input);
+                self.add_table(name, file.map_err(|why| why.in_file(name))?)
+            }
 
-            Content::Workbook(_input) => Err(Problem::Format("a workbook").in_file(name)),
+            Content::Workbook(input) => {
+                let sheet = workbook::Sheet::open(input, self.options.sheet.as_deref());
+                self.add_table(name, sheet.map_err(|why| why.in_file(name))?)
+            }
 
             Content::Snapshot(_input) => Err(Problem::Format("a snapshot").in_file(name)),
 

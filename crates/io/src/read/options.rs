@@ -36,6 +36,8 @@ pub struct ReadOptions {
     pub time_format: Option<String>,
     /// Whether to look for a column of dates when `time` names none.
     pub needs_time: bool,
+    /// The sheet of a workbook, by its name or its number from 1.
+    pub sheet: Option<String>,
     /// Whether the first row is data.
     pub no_header: bool,
     /// The character between cells. A space stands for any run of blanks.

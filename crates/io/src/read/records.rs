@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::ReadError;
+
 /// A batch of rows whose cells are stretches of one buffer. It is filled again and again, so
 /// that reading touches no fresh memory.
 #[derive(Default)]
@@ -13,7 +15,11 @@ pub(super) struct Records {
     rows: Vec<RowEnd>,
     /// The lines that the rows take up, which are more than the rows if a cell has a line break.
     pub(super) lines: u32,
+    /// The work that fills the batch, for a source whose fetching only claims the rows.
+    pub(super) deferred: Option<Box<Decoding>>,
 }
+
+type Decoding = dyn FnOnce(&mut Records) -> Result<(), ReadError> + Send;
 
 #[derive(Clone, Copy, Default)]
 struct RowEnd {
@@ -33,6 +39,13 @@ impl Records {
     pub(super) fn end_row(&mut self, cells: usize) {
         self.lines += 1;
         self.rows.push(RowEnd { cells: cells as u32, lines: self.lines });
+    }
+
+    /// Appends rows of `width` empty cells, and gives their starts and ends to fill in.
+    pub(super) fn add_rows(&mut self, rows: usize, width: usize) -> (&mut [u32], &mut [u32]) {
+        let before = self.ends.len;
+        (1..=rows).for_each(|row| self.end_row(before + row * width));
+        (self.starts.push_zeros(rows * width), self.ends.push_zeros(rows * width))
     }
 
     /// The cells of all rows as if they were one row, from the cell numbered `first` on.
@@ -178,6 +191,14 @@ impl Offsets {
                 break;
             }
         }
+    }
+
+    fn push_zeros(&mut self, count: usize) -> &mut [u32] {
+        let before = self.len;
+        self.len += count;
+        self.values.truncate(before);
+        self.values.resize(self.len, 0);
+        &mut self.values[before..]
     }
 
     #[cold]

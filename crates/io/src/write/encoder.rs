@@ -26,7 +26,7 @@ impl Encoder {
                 Ok(Self::Fimi(FimiWords::new(&schema.catalog, schema.transactions)))
             }
             Format::Fimi => refuse("the fimi format has no place for rules, periods or mediators"),
-            Format::Table | Format::Count => refuse("only csv, jsonl and fimi can be streamed"),
+            _ => refuse("only csv, jsonl and fimi can be streamed"),
         }
     }
 

@@ -14,6 +14,10 @@ pub enum Format {
     Csv,
     /// A JSON object on each line. Itemsets are lists, and a non-finite number is `null`.
     Jsonl,
+    /// Typed columns. Itemsets are lists of strings.
+    Parquet,
+    /// An `AssociationModel` of PMML 4.4, which has no place for indirect associations.
+    Pmml,
     /// `1 5 9 (42)`: an itemset and its count. So that a name is always one word, blanks, control
     /// characters and `%` are percent-encoded as in a URL: `Hot%20chocolate`.
     Fimi,
@@ -22,13 +26,16 @@ pub enum Format {
 }
 
 impl Format {
-    const ALL: [Self; 5] = [Self::Table, Self::Csv, Self::Jsonl, Self::Fimi, Self::Count];
+    const ALL: [Self; 7] =
+        [Self::Table, Self::Csv, Self::Jsonl, Self::Parquet, Self::Pmml, Self::Fimi, Self::Count];
 
     /// The format that a file's extension stands for, in any letter case.
     pub fn from_path(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "csv" => Some(Self::Csv),
             "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "parquet" => Some(Self::Parquet),
+            "pmml" => Some(Self::Pmml),
             "fimi" | "dat" => Some(Self::Fimi),
             _ => None,
         }
@@ -39,6 +46,8 @@ impl Format {
             Self::Table => "table",
             Self::Csv => "csv",
             Self::Jsonl => "jsonl",
+            Self::Parquet => "parquet",
+            Self::Pmml => "pmml",
             Self::Fimi => "fimi",
             Self::Count => "count",
         }
@@ -76,7 +85,7 @@ mod tests {
         }
         assert_eq!(
             "xml".parse::<Format>().unwrap_err().to_string(),
-            "\"xml\" is not a format: choose from table, csv, jsonl, fimi, count"
+            "\"xml\" is not a format: choose from table, csv, jsonl, parquet, pmml, fimi, count"
         );
         assert_eq!(Format::from_path(Path::new("out/Rules.CSV")), Some(Format::Csv));
         assert_eq!(Format::from_path(Path::new("rules.csv.gz")), None);

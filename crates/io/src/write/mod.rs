@@ -7,6 +7,8 @@ mod families;
 mod format;
 mod legend;
 mod output;
+mod parquet;
+mod pmml;
 mod spelling;
 mod stream;
 mod table;
@@ -35,11 +37,14 @@ const BLOCKS_PER_THREAD: usize = 4;
 ///
 /// # Errors
 ///
-/// Those of `out`, and [`io::ErrorKind::InvalidInput`] for rules or periods in [`Format::Fimi`].
+/// Those of `out`, and [`io::ErrorKind::InvalidInput`] for rules or periods in [`Format::Fimi`]
+/// and for indirect associations in [`Format::Pmml`].
 pub fn write(results: &Results, format: Format, out: &mut (impl Write + Send)) -> io::Result<()> {
     match format {
         Format::Table => write_table(results, results.len(), None, out)?,
         Format::Count => writeln!(out, "{}", results.len())?,
+        Format::Parquet => parquet::write(results, out)?,
+        Format::Pmml => pmml::write(results, out)?,
         Format::Csv | Format::Jsonl | Format::Fimi => {
             write_lines(results, &Encoder::new(results.schema(), format)?, out)?;
         }

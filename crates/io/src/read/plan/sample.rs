@@ -17,6 +17,7 @@ pub(in crate::read) struct Sample {
     pub(in crate::read) is_fimi: bool,
 }
 
+#[derive(Clone)]
 pub(in crate::read) struct SampleRow {
     /// Trimmed.
     pub(in crate::read) cells: Vec<String>,
@@ -25,6 +26,11 @@ pub(in crate::read) struct SampleRow {
 }
 
 impl Sample {
+    /// The sample of a format that marks off its cells itself.
+    pub(in crate::read) fn of(rows: Vec<SampleRow>) -> Self {
+        Self { rows, fault: None, is_words: false, is_fimi: false }
+    }
+
     /// The value that `measure` has most often, the greater of a tie, and how often.
     pub(in crate::read) fn commonest(&self, measure: fn(&SampleRow) -> usize) -> (usize, usize) {
         commonest(&self.rows, measure)

@@ -1,0 +1,176 @@
+//! Decodes one column of one row group into typed values.
+
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp, civil};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::DataType;
+use parquet::errors::ParquetError;
+use parquet::schema::types::ColumnDescriptor;
+
+use super::guarded;
+use crate::read::error::Problem;
+use crate::read::typed::{Cells, Cursor, Value};
+
+const MILLISECOND: i128 = 1_000_000;
+const MICROSECOND: i128 = 1000;
+const DAY: i128 = 86_400_000 * MILLISECOND;
+
+/// A cursor over `reader`, which shows instants as the clocks of `zone` do.
+pub(super) fn new(
+    reader: ColumnReader,
+    leaf: &ColumnDescriptor,
+    zone: TimeZone,
+) -> Box<dyn Cursor> {
+    use ColumnReader::*;
+    let meaning = Meaning::of(leaf, zone);
+    match reader {
+        BoolColumnReader(reader) => boxed(reader, leaf, |&stored| Value::Boolean(stored)),
+        FloatColumnReader(reader) => boxed(reader, leaf, |&stored| Value::ShortFloat(stored)),
+        DoubleColumnReader(reader) => boxed(reader, leaf, |&stored| Value::Float(stored)),
+        Int32ColumnReader(reader) => boxed(reader, leaf, move |&stored| match meaning {
+            Meaning::Unsigned => Value::Integer(stored.cast_unsigned().into()),
+            _ => meaning.of_integer(stored.into()),
+        }),
+        Int64ColumnReader(reader) => boxed(reader, leaf, move |&stored| meaning.of_integer(stored)),
+        Int96ColumnReader(reader) => {
+            boxed(reader, leaf, |stored| moment(i128::from(stored.to_micros()) * MICROSECOND, None))
+        }
+        ByteArrayColumnReader(reader) => {
+            boxed(reader, leaf, move |stored| meaning.of_bytes(stored.data()))
+        }
+        FixedLenByteArrayColumnReader(reader) => {
+            boxed(reader, leaf, move |stored| meaning.of_bytes(stored.data()))
+        }
+    }
+}
+
+fn boxed<T: DataType>(
+    reader: ColumnReaderImpl<T>,
+    leaf: &ColumnDescriptor,
+    value: impl Fn(&T::T) -> Value<'_> + Send + 'static,
+) -> Box<dyn Cursor> {
+    let (present, is_list) = (leaf.max_def_level(), leaf.max_rep_level() > 0);
+    let (stored, definitions, repetitions) = Default::default();
+    Box::new(Decoder { reader, value, present, is_list, stored, definitions, repetitions })
+}
+
+struct Decoder<T: DataType, F> {
+    reader: ColumnReaderImpl<T>,
+    value: F,
+    /// The definition level of a value that is not null.
+    present: i16,
+    is_list: bool,
+    stored: Vec<T::T>,
+    definitions: Vec<i16>,
+    repetitions: Vec<i16>,
+}
+
+impl<T: DataType, F: Fn(&T::T) -> Value<'_> + Send> Cursor for Decoder<T, F> {
+    fn read(&mut self, rows: usize, cells: &mut Cells<'_>) -> Result<(), Problem> {
+        let Self { reader, value, present, is_list, stored, definitions, repetitions } = self;
+        guarded(|| {
+            definitions.clear();
+            repetitions.clear();
+            stored.clear();
+            let (read, ..) =
+                reader.read_records(rows, Some(definitions), Some(repetitions), stored)?;
+            if *present == 0 {
+                definitions.resize(read, 0);
+            }
+            let starts = repetitions.iter().filter(|&&level| level == 0).count();
+            if rows != if *is_list { starts } else { definitions.len() } {
+                return Err(ParquetError::EOF("a column lacks some of its rows".to_owned()));
+            }
+            let mut values = stored.drain(..);
+            for (place, level) in definitions.iter().enumerate() {
+                if *is_list && repetitions[place] == 0 {
+                    cells.start_list();
+                }
+                let next = if level == present { values.next() } else { None };
+                cells.push(next.as_ref().map_or(Value::Null, &*value));
+            }
+            Ok(())
+        })
+    }
+}
+
+/// What stored integers or bytes stand for. Units are in nanoseconds.
+enum Meaning {
+    Plain,
+    Unsigned,
+    Decimal(u8),
+    Moment(i128, Option<TimeZone>),
+    TimeOfDay(i128),
+    Uuid,
+    HalfFloat,
+}
+
+impl Meaning {
+    fn of(leaf: &ColumnDescriptor, zone: TimeZone) -> Self {
+        use ConvertedType as Older;
+        let length = |unit: &TimeUnit| match unit {
+            TimeUnit::MILLIS => MILLISECOND,
+            TimeUnit::MICROS => MICROSECOND,
+            TimeUnit::NANOS => 1,
+        };
+        match (leaf.logical_type_ref(), leaf.converted_type()) {
+            (Some(LogicalType::Timestamp(stamp)), _) => {
+                Self::Moment(length(&stamp.unit), stamp.is_adjusted_to_u_t_c.then_some(zone))
+            }
+            (Some(LogicalType::Time(time)), _) => Self::TimeOfDay(length(&time.unit)),
+            (Some(LogicalType::Uuid), _) => Self::Uuid,
+            (Some(LogicalType::Float16), _) => Self::HalfFloat,
+            (_, Older::TIMESTAMP_MILLIS) => Self::Moment(MILLISECOND, Some(zone)),
+            (_, Older::TIMESTAMP_MICROS) => Self::Moment(MICROSECOND, Some(zone)),
+            (_, Older::TIME_MILLIS) => Self::TimeOfDay(MILLISECOND),
+            (_, Older::TIME_MICROS) => Self::TimeOfDay(MICROSECOND),
+            (_, Older::DATE) => Self::Moment(DAY, None),
+            (_, Older::DECIMAL) => Self::Decimal(leaf.type_scale().clamp(0, 255) as u8),
+            (_, Older::UINT_32 | Older::UINT_64) => Self::Unsigned,
+            _ => Self::Plain,
+        }
+    }
+
+    #[inline]
+    fn of_integer(&self, stored: i64) -> Value<'static> {
+        match self {
+            Self::Unsigned if stored < 0 => {
+                Value::Decimal { digits: stored.cast_unsigned().into(), scale: 0 }
+            }
+            &Self::Decimal(scale) => Value::Decimal { digits: stored.into(), scale },
+            Self::Moment(unit, zone) => moment(i128::from(stored) * unit, zone.as_ref()),
+            Self::TimeOfDay(unit) => {
+                let since = SignedDuration::from_nanos((i128::from(stored) * unit % DAY) as i64);
+                Value::TimeOfDay(civil::Time::midnight().wrapping_add(since))
+            }
+            _ => Value::Integer(stored),
+        }
+    }
+
+    #[inline]
+    fn of_bytes<'a>(&self, stored: &'a [u8]) -> Value<'a> {
+        match (self, stored) {
+            (&Self::Decimal(scale), [first, rest @ ..]) => {
+                let sign = i128::from(first.cast_signed());
+                let append = |sum: i128, &byte| Some(sum.checked_mul(256)? | i128::from(byte));
+                let digits = rest.iter().try_fold(sign, append);
+                digits.map_or(Value::Binary(stored), |digits| Value::Decimal { digits, scale })
+            }
+            (Self::HalfFloat, &[low, high]) => {
+                Value::ShortFloat(half::f16::from_le_bytes([low, high]).into())
+            }
+            (Self::Uuid, _) => Value::Binary(stored),
+            _ => Value::Text(stored),
+        }
+    }
+}
+
+/// The time so many nanoseconds after the start of 1970.
+fn moment(nanoseconds: i128, zone: Option<&TimeZone>) -> Value<'static> {
+    let Ok(instant) = Timestamp::from_nanosecond(nanoseconds) else {
+        return Value::Text(b"a date out of range");
+    };
+    let offset = zone.map(|zone| zone.to_offset(instant));
+    Value::Moment(offset.unwrap_or(Offset::UTC).to_datetime(instant), offset)
+}
