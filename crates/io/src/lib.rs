@@ -1,6 +1,8 @@
 //! Readers of transaction files and writers of mining results.
 
+mod container;
 mod read;
+mod snapshot;
 mod write;
 
 pub use read::{

@@ -67,6 +67,16 @@ impl Catalog {
         (catalog, ids)
     }
 
+    /// Takes names that lie end to end in `text`, if they are distinct and already in order.
+    pub fn from_sorted(text: String, ends: Vec<usize>) -> Option<Self> {
+        let (mut start, mut previous) = (0, None);
+        for &end in &ends {
+            let name = text.get(start..end).filter(|&name| previous < Some(name))?;
+            (start, previous) = (end, Some(name));
+        }
+        Some(Self { text, ends, ..Self::default() })
+    }
+
     /// Records the code behind each item's label, in the order of the ids, so that
     /// [`find`](Self::find) knows an item by either.
     pub fn with_codes(mut self, codes: Vec<String>) -> Self {

@@ -1,10 +1,8 @@
 //! Where bytes go: standard output, a device or pipe, or a file that is replaced all at once.
 
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -13,8 +11,14 @@ const MAX_LINKS: usize = 40;
 /// and for good if the output is dropped instead.
 pub struct Output {
     writer: BufWriter<Box<dyn Write + Send>>,
-    /// The file being written, and the path that it will take.
-    replacement: Option<(NamedTempFile, PathBuf)>,
+    replacement: Option<Replacement>,
+}
+
+struct Replacement {
+    /// It has no name until it is whole, so it vanishes however the process ends.
+    draft: File,
+    target: PathBuf,
+    old: Option<Metadata>,
 }
 
 impl Output {
@@ -58,11 +62,7 @@ impl Output {
     /// If the bytes cannot be stored. The old file is then as it was.
     pub fn commit(mut self) -> io::Result<()> {
         self.writer.flush()?;
-        if let Some((draft, target)) = self.replacement {
-            draft.as_file().sync_all()?;
-            draft.persist(target)?;
-        }
-        Ok(())
+        self.replacement.map_or(Ok(()), Replacement::put_in_place)
     }
 
     fn direct(writer: impl Write + Send + 'static) -> Self {
@@ -70,13 +70,49 @@ impl Output {
     }
 
     fn replacing(target: PathBuf, old: Option<Metadata>) -> io::Result<Self> {
-        let folder = target.parent().unwrap_or(&target);
-        let draft = tempfile::Builder::new()
-            .prefix(".basketry-")
-            .make_in(folder, |path| create_like(path, old.as_ref()))?;
-        let file = draft.as_file().try_clone()?;
-        Ok(Self { replacement: Some((draft, target)), ..Self::direct(file) })
+        let draft = tempfile::tempfile_in(folder_of(&target))?;
+        let file = draft.try_clone()?;
+        Ok(Self { replacement: Some(Replacement { draft, target, old }), ..Self::direct(file) })
     }
+}
+
+impl Replacement {
+    /// Only a rename replaces a file at once, so the draft has a name for that moment.
+    fn put_in_place(self) -> io::Result<()> {
+        let mut names = tempfile::Builder::new();
+        names.prefix(".basketry-");
+        self.old.iter().for_each(|old| inherit(&self.draft, old));
+        #[cfg(target_os = "linux")]
+        {
+            self.draft.sync_all()?;
+            if let Ok(linked) = names.make_in(folder_of(&self.target), |it| link(&self.draft, it)) {
+                return Ok(linked.persist(&self.target)?);
+            }
+        }
+        self.copy_in_place(&names)
+    }
+
+    /// Where a file without a name cannot be given one.
+    fn copy_in_place(mut self, names: &tempfile::Builder<'_, '_>) -> io::Result<()> {
+        let create = |path: &Path| create_like(path, self.old.as_ref());
+        let mut copy = names.make_in(folder_of(&self.target), create)?;
+        self.draft.rewind()?;
+        io::copy(&mut self.draft, copy.as_file_mut())?;
+        copy.as_file().sync_all()?;
+        copy.persist(&self.target)?;
+        Ok(())
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn link(file: &File, path: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    let descriptor = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+    Ok(linkat(CWD, descriptor, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
 }
 
 impl Write for Output {
@@ -96,16 +132,19 @@ fn create_like(path: &Path, old: Option<&Metadata>) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let file = options.write(true).create_new(true).open(path)?;
-    // Not every user may give a file away, and not every file system has owners or modes. The
-    // file then stays private.
+    inherit(&file, old);
+    Ok(file)
+}
+
+/// Not every user may give a file away, and not every file system has owners or modes.
+fn inherit(file: &File, old: &Metadata) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        let _ = fchown(&file, None, Some(old.gid()));
-        let _ = fchown(&file, Some(old.uid()), None);
+        let _ = fchown(file, None, Some(old.gid()));
+        let _ = fchown(file, Some(old.uid()), None);
     }
     let _ = file.set_permissions(old.permissions());
-    Ok(file)
 }
 
 /// Where a chain of links ends. Unlike `canonicalize`, this needs no file to be there yet.
@@ -151,6 +190,17 @@ mod tests {
     }
 
     #[test]
+    fn a_draft_has_no_name_and_can_be_copied_into_place() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("rules.csv");
+        let output = written(&path, "whole");
+        #[cfg(unix)]
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+        output.replacement.unwrap().copy_in_place(&tempfile::Builder::new()).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "whole");
+    }
+
+    #[test]
     fn a_folder_or_a_path_in_a_missing_one_is_refused_at_once() {
         let folder = tempfile::tempdir().unwrap();
         assert!(Output::create(&folder).is_err());
@@ -188,7 +238,7 @@ mod tests {
         drop(writer);
         assert_eq!(io::read_to_string(reader).unwrap(), "piped");
 
-        let mut log = NamedTempFile::new().unwrap();
+        let mut log = tempfile::NamedTempFile::new().unwrap();
         log.write_all(b"earlier, ").unwrap();
         written(&path(log.as_raw_fd()), "later").commit().unwrap();
         assert_eq!(fs::read_to_string(&log).unwrap(), "earlier, later");

@@ -1,0 +1,223 @@
+//! A snapshot as a data set. Each block is unpacked straight into its place in the final arrays,
+//! and all that a miner relies on is checked, since a right checksum is easy to forge.
+
+use std::io::Read;
+use std::mem::replace;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use basketry_model::{
+    Attribute, Catalog, Clock, Dataset, ItemId, Numeric, Series, Time, Times, Transactions,
+};
+use rayon::prelude::*;
+
+use super::{Block, ClockEntry, Column, Header, NumericEntry, SIGNATURE};
+use crate::container::{Fault, Frame, Frames, ensure};
+
+/// With fewer blocks than this for each, more threads would wake only to find the work done.
+const BLOCKS_PER_THREAD: usize = 4;
+
+/// Reads a snapshot of `size` bytes, on the threads of the current pool.
+pub(crate) fn read(input: impl Read + Send, size: u64) -> Result<Dataset, Fault> {
+    let (mut frames, mut frame) = (Frames::open(input, size, SIGNATURE)?, Frame::default());
+    frames.next_into(&mut frame)?;
+    let header: Header<'_> = frame.decode()?;
+    let catalog = catalog(&header)?;
+    let mut arrays = Arrays::new(&header, frames.unread())?;
+    let drafts: Vec<_> = header.numbers.iter().map(|it| Mutex::new(Draft::new(it))).collect();
+
+    let queue = Mutex::new((frames, arrays.slots(&header).into_iter()));
+    let work = |_| {
+        let mut frame = Frame::default();
+        loop {
+            let slot = {
+                let (frames, slots) = &mut *lock(&queue);
+                let Some(slot) = slots.next() else { return Ok(()) };
+                // What follows a frame that cannot be read would only give a misleading error.
+                frames.next_into(&mut frame).inspect_err(|_| *slots = Default::default())?;
+                slot
+            };
+            slot.fill(&frame.decode()?, catalog.len(), &drafts)?;
+        }
+    };
+    let threads = (header.blocks.len() / BLOCKS_PER_THREAD).clamp(1, rayon::current_num_threads());
+    (0..threads).into_par_iter().try_for_each::<_, Result<(), Fault>>(work)?;
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).0.finish()?;
+
+    let Arrays { bounds, items, times } = arrays;
+    let transactions = Transactions::from_parts(bounds, items, catalog.len());
+    let numbers = (header.numbers.iter().zip(&drafts))
+        .filter(|(entry, _)| entry.values > 0)
+        .map(|(entry, draft)| std::mem::take(&mut *lock(draft)).finish(entry, transactions.len()))
+        .collect::<Result<_, _>>()?;
+    with_times(Dataset::new(catalog, transactions).with_numbers(numbers), header.clock, times)
+}
+
+fn catalog(header: &Header<'_>) -> Result<Catalog, Fault> {
+    let Header { names, codes, .. } = header;
+    let mut catalog = Catalog::from_sorted(names.text.to_owned(), names.ends.to_vec()?)
+        .ok_or(Fault::Damaged("the names are out of order"))?;
+    if codes.ends.len() > 0 {
+        let mut start = 0;
+        let code = |end| codes.text.get(replace(&mut start, end)..end).map(str::to_owned);
+        let codes: Option<Vec<_>> = codes.ends.to_vec()?.into_iter().map(code).collect();
+        let codes = codes.filter(|codes| codes.len() == catalog.len());
+        catalog = catalog.with_codes(codes.ok_or(Fault::Damaged("the codes do not fit"))?);
+    }
+    if header.attributes.is_empty() {
+        return Ok(catalog);
+    }
+    let (mut is_free, mut attributes) = (vec![true; catalog.len()], Vec::new());
+    for entry in &header.attributes {
+        let items = entry.items.to_vec()?;
+        let take = |&item: &usize| is_free.get_mut(item).is_some_and(|it| replace(it, false));
+        ensure(items.iter().all(take), "an attribute has an item that is not its own")?;
+        let items = items.into_iter().map(ItemId::new).collect();
+        attributes.push(Attribute { name: entry.name.to_owned(), items, shapes: Vec::new() });
+    }
+    Ok(catalog.with_attributes(attributes))
+}
+
+fn with_times(data: Dataset, clock: ClockEntry, values: Vec<Time>) -> Result<Dataset, Fault> {
+    let clock = match clock {
+        ClockEntry::None => return Ok(data),
+        ClockEntry::Integer => Clock::Integer,
+        ClockEntry::Civil => Clock::Civil,
+    };
+    ensure(values.is_sorted(), "the times are out of order")?;
+    let mut extremes = values.first().into_iter().chain(values.last());
+    let are_dates = extremes.all(|&time| Time::from_civil(time.to_civil()) == time);
+    ensure(clock == Clock::Integer || are_dates, "a time is outside the calendar")?;
+    Ok(data.with_times(Times { clock, values }))
+}
+
+/// The arrays of the whole data set.
+struct Arrays {
+    bounds: Vec<usize>,
+    items: Vec<ItemId>,
+    times: Vec<Time>,
+}
+
+impl Arrays {
+    fn new(header: &Header<'_>, unread: u64) -> Result<Self, Fault> {
+        let transactions: u128 = header.blocks.iter().map(|it| u128::from(it.transactions)).sum();
+        let items: u128 = header.blocks.iter().map(|it| u128::from(it.items)).sum();
+        let values: u128 = header.numbers.iter().map(|it| u128::from(it.values)).sum();
+        // Each of these takes at least a byte of the file.
+        if transactions + items + values > u128::from(unread) {
+            return Err(Fault::Truncated);
+        }
+        let (transactions, items) = (transactions as usize, items as usize);
+        ensure(transactions <= Transactions::MAX_LEN, "there are too many transactions")?;
+        let times = if header.clock == ClockEntry::None { 0 } else { transactions };
+        // Zeroed integers come untouched from the allocator and are renamed in place, so each
+        // page is first written by the thread that fills it.
+        Ok(Self {
+            bounds: vec![0; transactions + 1],
+            items: vec![0u32; items].into_iter().map(|id| ItemId::new(id as usize)).collect(),
+            times: vec![0; times].into_iter().map(Time).collect(),
+        })
+    }
+
+    fn slots(&mut self, header: &Header<'_>) -> Vec<Slot<'_>> {
+        let (mut ends, mut items, mut times) =
+            (&mut self.bounds[1..], &mut self.items[..], &mut self.times[..]);
+        let (mut first_row, mut first_item) = (0, 0);
+        let slots = header.blocks.iter().map(|block| {
+            let (rows, length) = (block.transactions as usize, block.items as usize);
+            let slot = Slot {
+                first_row,
+                first_item,
+                ends: ends.split_off_mut(..rows).unwrap_or_default(),
+                items: items.split_off_mut(..length).unwrap_or_default(),
+                times: times.split_off_mut(..rows).unwrap_or_default(),
+            };
+            (first_row, first_item) = (first_row + block.transactions, first_item + length);
+            slot
+        });
+        slots.collect()
+    }
+}
+
+/// One block's part of the [`Arrays`].
+struct Slot<'a> {
+    first_row: u32,
+    first_item: usize,
+    ends: &'a mut [usize],
+    items: &'a mut [ItemId],
+    times: &'a mut [Time],
+}
+
+impl Slot<'_> {
+    fn fill(self, block: &Block<'_>, names: usize, drafts: &[Mutex<Draft>]) -> Result<(), Fault> {
+        let Self { first_row, first_item, ends, items, times } = self;
+        block.items.unpack(items, |id| ItemId::new(id as usize))?;
+        let is_named = |all, item: &ItemId| all & ((item.index() as u32) < names as u32);
+        ensure(items.iter().fold(true, is_named), "an item has no name")?;
+
+        // Items ascend in each transaction if every fall is where one meets the next.
+        let pairs = items.iter().zip(items.get(1..).unwrap_or_default());
+        let falls: u32 = pairs.map(|(item, next)| u32::from(item >= next)).sum();
+        let (mut end, mut falls_between) = (0usize, 0);
+        block.lengths.unpack(ends, |length| {
+            end = end.saturating_add(length as usize);
+            if length > 0 && end < items.len() {
+                falls_between += u32::from(items[end - 1] >= items[end]);
+            }
+            first_item.wrapping_add(end)
+        })?;
+        ensure(end == items.len(), "the lengths do not add up")?;
+        ensure(falls == falls_between, "a transaction's items are out of order")?;
+
+        block.delays.unpack(times, |delay| Time(block.first_time.wrapping_add_unsigned(delay)))?;
+        block.columns.iter().try_for_each(|column| {
+            let draft = drafts.get(column.numeric as usize);
+            lock(draft.ok_or(Fault::Damaged("a number has no name"))?).fill(column, first_row)
+        })
+    }
+}
+
+/// A numeric attribute while the blocks come in, in any order.
+#[derive(Default)]
+struct Draft {
+    /// Empty if it is dense.
+    rows: Vec<u32>,
+    values: Vec<f64>,
+    filled: usize,
+}
+
+impl Draft {
+    fn new(entry: &NumericEntry<'_>) -> Self {
+        let length = entry.values as usize;
+        let rows = vec![0; if entry.is_dense { 0 } else { length }];
+        Self { rows, values: vec![0.0; length], filled: 0 }
+    }
+
+    fn fill(&mut self, column: &Column<'_>, first_row: u32) -> Result<(), Fault> {
+        let places = column.earlier as usize..column.earlier as usize + column.values.len();
+        let rows = self.rows.get_mut(places.clone()).unwrap_or_default();
+        column.rows.unpack(rows, |row| first_row.wrapping_add(row as u32))?;
+        let values = self.values.get_mut(places).unwrap_or_default();
+        self.filled += values.len();
+        if column.is_whole {
+            return column.values.unpack(values, |whole| f64::from(whole as u32));
+        }
+        column.values.unpack(values, f64::from_bits)?;
+        ensure(values.iter().fold(true, |all, it| all & it.is_finite()), "a number is not finite")
+    }
+
+    fn finish(self, entry: &NumericEntry<'_>, transactions: usize) -> Result<Numeric, Fault> {
+        let Self { rows, values, filled } = self;
+        let fits = match rows.last() {
+            None => values.len() == transactions,
+            Some(&last) => (last as usize) < transactions && rows.is_sorted_by(|a, b| a < b),
+        };
+        ensure(fits && filled == values.len(), "the numbers do not fit the transactions")?;
+        let values =
+            if entry.is_dense { Series::dense(values) } else { Series::sparse(rows, values) };
+        Ok(Numeric { name: entry.name.to_owned(), values })
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

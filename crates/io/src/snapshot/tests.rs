@@ -1,0 +1,128 @@
+//! Snapshots read back as they were, and no other bytes get past the reader's checks.
+
+use std::ops::Range;
+
+use basketry_model::{Attribute, Catalog, Clock, Dataset, ItemId, Numeric, Series, Time, Times};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+
+use super::encode::write_in_blocks;
+use super::*;
+use crate::container::Fault;
+
+const VERSION_1: &[u8] = include_bytes!("../../../../testdata/version-1.bkt");
+
+/// A little of all that a snapshot holds.
+fn sample() -> Dataset {
+    let baskets = [&["café", "sky=blue", "tea"][..], &[], &["sky=grey"], &["café", "tea"]];
+    let (transactions, _) = Dataset::from_baskets(baskets).into_transactions();
+    let sky = Attribute { name: "sky".into(), items: [1, 2].map(ItemId::new).into(), shapes: vec![] };
+    let catalog = (Catalog::new(&["café", "sky=blue", "sky=grey", "tea"]).0)
+        .with_codes(["C1", "S1", "S2", "T1"].map(String::from).into())
+        .with_attributes(vec![sky]);
+    let numbers = vec![
+        Numeric { name: "heat".into(), values: Series::dense(vec![-0.5, 3.0, 1e300, 70_000.0]) },
+        Numeric { name: "cups".into(), values: Series::sparse(vec![0, 3], vec![2.0, 300.0]) },
+    ];
+    let values = [-5, 0, 1_700_000_000, 1_700_000_000].map(Time).into();
+    let times = Times { clock: Clock::Civil, values };
+    Dataset::new(catalog, transactions).with_numbers(numbers).with_times(times)
+}
+
+fn saved(data: &Dataset, block_size: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write_in_blocks(data, block_size, &mut bytes).unwrap();
+    bytes
+}
+
+fn load(bytes: &[u8]) -> Result<Dataset, Fault> {
+    read(bytes, bytes.len() as u64)
+}
+
+fn payloads(bytes: &[u8]) -> Vec<Range<usize>> {
+    let (mut payloads, mut at) = (Vec::new(), 20);
+    while let Some(&length) = bytes[at..].first_chunk() {
+        let end = at + 12 + u64::from_le_bytes(length) as usize;
+        payloads.push(at + 12..end);
+        at = end + 4;
+    }
+    payloads
+}
+
+#[test]
+fn version_1_is_read_and_written_as_it_always_was() {
+    assert_eq!(load(VERSION_1).unwrap(), sample());
+    assert_eq!(saved(&sample(), 6), VERSION_1);
+}
+
+#[test]
+fn every_cut_and_every_changed_bit_is_noticed() {
+    for place in 0..VERSION_1.len() {
+        assert!(matches!(load(&VERSION_1[..place]), Err(Fault::Truncated)), "cut at {place}");
+        for bit in 0..8 {
+            let mut bytes = VERSION_1.to_vec();
+            bytes[place] ^= 1 << bit;
+            assert!(matches!(load(&bytes), Err(Fault::Damaged(_) | Fault::Foreign)), "at {place}");
+        }
+    }
+    assert!(matches!(load(&[VERSION_1, b"\n"].concat()), Err(Fault::Damaged(_))));
+}
+
+#[test]
+fn a_later_version_is_named() {
+    let mut bytes = Vec::new();
+    Signature { version: 2, ..SIGNATURE }.write(&mut bytes).unwrap();
+    assert!(matches!(load(&bytes), Err(Fault::Newer { found: 2, known: 1 })));
+}
+
+#[test]
+fn every_width_reads_back() {
+    for number in [0, 0xFF, 0x100, 0xFFFF, 0x1_0000, 0xFFFF_FFFF, 0x1_0000_0000, u64::MAX] {
+        let mut numbers = [0; 2];
+        Packed::new([1, number].into_iter()).unpack(&mut numbers, |it| it).unwrap();
+        assert_eq!(numbers, [1, number]);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..Default::default() })]
+
+    #[test]
+    fn any_data_reads_back_in_blocks_of_any_size(
+        rows in prop::collection::vec((prop::collection::btree_set("[a-zé]{1,2}", 0..9), any::<i64>()), 1..120),
+        block_size in 1..200usize,
+    ) {
+        let (baskets, values): (Vec<_>, _) = rows.into_iter().map(|(it, at)| (it, Time(at))).unzip();
+        let data = Dataset::from_baskets(baskets).with_times(Times { clock: Clock::Integer, values });
+        prop_assert_eq!(load(&saved(&data, block_size)).unwrap(), data);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 20_000, ..Default::default() })]
+
+    #[test]
+    fn a_forged_file_is_refused_or_sound(
+        changes in prop::collection::vec(any::<(Index, Index)>(), 1..4),
+        values in prop::array::uniform3(prop_oneof![0..5u8, Just(255), any::<u8>()]),
+    ) {
+        let (mut bytes, payloads) = (VERSION_1.to_vec(), payloads(VERSION_1));
+        for ((frame, place), value) in changes.into_iter().zip(values) {
+            let payload = frame.get(&payloads).clone();
+            bytes[payload.start + place.index(payload.len())] = value;
+            let checksum = crc32fast::hash(&bytes[payload.clone()]);
+            bytes[payload.end..][..4].copy_from_slice(&checksum.to_le_bytes());
+        }
+        let Ok(data) = load(&bytes) else { return Ok(()) };
+        let (catalog, rows) = (data.catalog(), data.transactions().len());
+        prop_assert!(catalog.ids().all(|item| catalog.find(catalog.name(item)) == Some(item)));
+        for items in data.transactions().iter() {
+            prop_assert!(items.is_sorted_by(|a, b| a < b));
+            prop_assert!(items.iter().all(|item| item.index() < catalog.len()));
+        }
+        for (row, value) in data.numbers().iter().flat_map(|it| it.values.iter()) {
+            prop_assert!((row as usize) < rows && value.is_finite());
+        }
+    }
+}
