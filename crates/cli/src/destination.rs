@@ -9,6 +9,7 @@ use basketry::{Kind, Query};
 
 use crate::failure::Failure;
 use crate::flags::Mining;
+use crate::source::protect;
 
 const DEFAULT_TABLE_ROWS: usize = 20;
 /// A file with such a name would mislead if it held the default, CSV.
@@ -55,43 +56,12 @@ impl Destination {
             Format::Fimi => !query.is_sorted() || output.sort.is_none(),
         };
         let table_rows = output.rows.unwrap_or(DEFAULT_TABLE_ROWS);
-        let destination = Self { path, format, is_streamed, table_rows };
-        destination.check_file(flags)?;
-        Ok(destination)
-    }
-
-    /// Finds out now, and not after a long run, whether a regular file can and should be written.
-    fn check_file(&self, flags: &Mining) -> Result<(), Failure> {
-        let Some(path) = &self.path else { return Ok(()) };
-        // Opening and closing a pipe would end its reader's input.
-        if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
-            return Ok(());
-        }
-        if let Ok(target) = path.canonicalize()
-            && flags.inputs().any(|input| input.canonicalize().is_ok_and(|input| input == target))
-        {
-            return Err(Failure::Usage(format!("-o {} would replace the input", path.display())));
-        }
-        self.open().map(drop)
-    }
-
-    pub(crate) fn open(&self) -> Result<Output, Failure> {
-        let output = self.path.as_ref().map_or_else(|| Ok(Output::stdout()), Output::create);
-        output.map_err(|error| self.failure(error))
-    }
-
-    /// Opens the output, lets `write` fill it, and puts it in place.
-    pub(crate) fn replace(
-        &self,
-        write: impl FnOnce(&mut Output) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        let _span = tracing::info_span!("write").entered();
-        let mut output = self.open()?;
-        write(&mut output).and_then(|()| output.commit()).map_err(|error| self.failure(error))
+        path.iter().try_for_each(|path| check_file(path, &flags.inputs()))?;
+        Ok(Self { path, format, is_streamed, table_rows })
     }
 
     pub(crate) fn write(&self, results: &Results) -> Result<(), Failure> {
-        self.replace(|output| match self.format {
+        replace(self.path(), |output| match self.format {
             Format::Table => {
                 let size =
                     self.path.is_none().then(|| terminal_size::terminal_size_of(io::stdout()));
@@ -110,6 +80,32 @@ impl Destination {
     pub(crate) fn failure(&self, error: io::Error) -> Failure {
         Failure::write(self.path(), error)
     }
+}
+
+/// Finds out now, and not after a long run, whether a regular file can and should be written.
+pub(crate) fn check_file(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    // Opening and closing a pipe would end its reader's input.
+    if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+        return Ok(());
+    }
+    protect(inputs, path)?;
+    open(Some(path)).map(drop)
+}
+
+/// Opens a file or, without one, standard output.
+pub(crate) fn open(path: Option<&Path>) -> Result<Output, Failure> {
+    let output = path.map_or_else(|| Ok(Output::stdout()), Output::create);
+    output.map_err(|error| Failure::write(path, error))
+}
+
+/// Opens the output, lets `write` fill it, and puts it in place.
+pub(crate) fn replace(
+    path: Option<&Path>,
+    write: impl FnOnce(&mut Output) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let _span = tracing::info_span!("write").entered();
+    let mut output = open(path)?;
+    write(&mut output).and_then(|()| output.commit()).map_err(|error| Failure::write(path, error))
 }
 
 fn format_of(path: &Path) -> Result<Format, Failure> {

@@ -7,8 +7,11 @@ use basketry::miners::Partition;
 use basketry::model::{Fraction, Granularity, Moment, TNorm};
 use basketry::{Algorithm, MaxLift, MaxResults, Options, TimeModel};
 use clap::{Arg, Args, Parser, Subcommand, value_parser};
+use clap_complete::Shell;
 
+use crate::convert::Convert;
 use crate::generate::Generate;
+use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,17 +65,23 @@ pub(crate) enum Command {
     #[command(after_help = INDIRECT_EXAMPLES, allow_negative_numbers = true)]
     #[command(mut_args(hiding(&["min_confidence"])), mut_args(hiding(TIME_FLAGS)))]
     Indirect(Mining),
+    /// Show how a file is read, what is in it, and what is odd about it
+    Inspect(Source),
+    /// Save transactions in another format or layout, or as a .bkt snapshot that loads fast
+    Convert(Convert),
     /// Make synthetic transactions, with times and planted seasons if asked
     Generate(Generate),
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 #[derive(Args)]
 pub(crate) struct Mining {
-    /// Transactions as CSV or FIMI text, plain or gzip; - is standard input
-    #[arg(value_name = "FILE", required = true)]
-    pub(crate) files: Vec<PathBuf>,
     #[command(flatten)]
-    input: Input,
+    pub(crate) source: Source,
     #[command(flatten)]
     thresholds: Thresholds,
     #[command(flatten)]
@@ -87,7 +96,7 @@ pub(crate) struct Mining {
 
 #[derive(Args)]
 #[command(next_help_heading = "Input (COL is a column's name, or its number from 1)")]
-struct Input {
+pub(crate) struct Input {
     /// A row is one transaction (baskets, one-hot), one item of it (long) or a record (table)
     #[arg(long)]
     layout: Option<Layout>,
@@ -261,9 +270,9 @@ pub(crate) struct General {
     pub(crate) threads: Option<u16>,
 }
 
-impl Mining {
-    pub(crate) fn read_options(&self) -> ReadOptions {
-        let input = &self.input;
+impl Input {
+    pub(crate) fn read_options(&self, needs_time: bool) -> ReadOptions {
+        let input = self;
         ReadOptions {
             layout: input.layout,
             id: input.id.clone(),
@@ -277,7 +286,7 @@ impl Mining {
             categorical: input.categorical.clone(),
             time: input.time.clone(),
             time_format: input.time_format.clone(),
-            needs_time: self.time.when.is_some(),
+            needs_time,
             no_header: input.no_header,
             delimiter: input.delimiter,
             encoding: input.encoding.clone(),
@@ -285,10 +294,17 @@ impl Mining {
             decimal: input.decimal,
         }
     }
+}
 
-    /// Every file that is read.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().chain(&self.numbers.memberships).chain(&self.numbers.weights)
+impl Mining {
+    pub(crate) fn needs_time(&self) -> bool {
+        self.time.when.is_some()
+    }
+
+    /// Every file or folder that is read.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let Numbers { memberships, weights, .. } = &self.numbers;
+        self.source.files.iter().chain(memberships).chain(weights).cloned().collect()
     }
 
     /// The settings, with the contents of the small files that they name.

@@ -8,7 +8,7 @@ use basketry_generator::{Error, Format, Generator, Options, write_truth};
 use clap::Args;
 use jiff::civil::Date;
 
-use crate::destination::has_foreign_extension;
+use crate::destination::{has_foreign_extension, open};
 use crate::failure::Failure;
 use crate::messages::Messages;
 
@@ -201,11 +201,6 @@ impl Generate {
 /// `None` is standard output, which `-` also names.
 fn file(path: Option<&Path>) -> Option<&Path> {
     path.filter(|&path| path != Path::new("-"))
-}
-
-fn open(path: Option<&Path>) -> Result<Output, Failure> {
-    let output = path.map_or_else(|| Ok(Output::stdout()), Output::create);
-    output.map_err(|error| Failure::write(path, error))
 }
 
 /// One spelling for all the ways to name a file, which need not exist yet.

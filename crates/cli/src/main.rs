@@ -1,11 +1,14 @@
 //! The `basketry` command: flags in, results on standard output, and a summary on standard error.
 
+mod convert;
 mod destination;
 mod failure;
 mod flags;
 mod generate;
+mod inspect;
 mod messages;
 mod run;
+mod source;
 
 use std::process::ExitCode;
 

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use basketry::Summary;
-use basketry::io::legend;
+use basketry::io::{legend, printable};
 use basketry::model::{Catalog, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 use tracing_subscriber::fmt::format::FmtSpan;
@@ -23,7 +23,12 @@ const MOST_EXPLAINED: usize = 24;
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub(crate) fn say(line: impl Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    let _ = io::stderr().write_all(format!("{}\n", harmless(line)).as_bytes());
+}
+
+/// Lines in which no name from a file can steer the terminal.
+pub(crate) fn harmless(lines: impl Display) -> String {
+    lines.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) struct Messages {

@@ -7,38 +7,44 @@ use std::sync::{Mutex, PoisonError};
 use basketry::io::{Format, Stream};
 use basketry::model::Progress;
 use basketry::{Job, Kind, Query, Summary};
+use clap::CommandFactory;
 
-use crate::destination::Destination;
+use crate::destination::{Destination, open, replace};
 use crate::failure::Failure;
-use crate::flags::{Cli, Command};
+use crate::flags::{Cli, Command, Mining};
+use crate::inspect;
 use crate::messages::Messages;
 
+pub(crate) fn run(Cli { command, general }: Cli) -> Result<(), Failure> {
+    let messages = &Messages::start(&general);
+    if !matches!(command, Command::Generate(_) | Command::Completions { .. }) {
+        // As one of the pool, this thread need not hand each job over and sleep until it is done.
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(general.threads.map_or(0, usize::from))
+            .use_current_thread()
+            .build_global()?;
+    }
+    match command {
+        Command::Itemsets(flags) => mine(Kind::Itemsets, &flags, messages),
+        Command::Rules(flags) => mine(Kind::Rules, &flags, messages),
+        Command::Indirect(flags) => mine(Kind::Indirect, &flags, messages),
+        Command::Inspect(source) => inspect::run(&source, messages),
+        Command::Convert(flags) => flags.run(messages),
+        Command::Generate(flags) => flags.run(messages),
+        Command::Completions { shell } => {
+            // clap_complete panics if it cannot write, as to a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "basketry", &mut script);
+            replace(None, |output| output.write_all(&script))
+        }
+    }
+}
+
 /// The data and the results are never freed: the process is about to end, which is quicker.
-pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
-    let messages = Messages::start(&cli.general);
-    let (kind, flags) = match cli.command {
-        Command::Itemsets(flags) => (Kind::Itemsets, flags),
-        Command::Rules(flags) => (Kind::Rules, flags),
-        Command::Indirect(flags) => (Kind::Indirect, flags),
-        Command::Generate(flags) => return flags.run(&messages),
-    };
+fn mine(kind: Kind, flags: &Mining, messages: &Messages) -> Result<(), Failure> {
     let query = Query::new(kind, flags.query_options()?)?;
-    let destination = Destination::new(&flags, kind, &query)?;
-
-    // As one of the pool, this thread need not hand each job over and sleep until it is done.
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(cli.general.threads.map_or(0, usize::from))
-        .use_current_thread()
-        .build_global()?;
-
-    let read = || {
-        let _span = tracing::info_span!("read").entered();
-        basketry::io::read(&flags.files, &flags.read_options())
-    };
-    // Someone who types transactions at the terminal must not be interrupted by a spinner.
-    let is_typed =
-        flags.files.iter().any(|file| file.as_os_str() == "-") && io::stdin().is_terminal();
-    let loaded = if is_typed { read() } else { messages.during("Reading", None, read) }?;
+    let destination = Destination::new(flags, kind, &query)?;
+    let loaded = flags.source.read(flags.needs_time(), messages)?;
     messages.reading(&loaded.reading);
 
     let progress = Progress::default();
@@ -46,7 +52,7 @@ pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
     let job = ManuallyDrop::new(messages.during("Preparing", None, prepare)?);
     let summary = if destination.format == Format::Count {
         let summary = messages.during("Counting", Some(&progress), || job.count())?;
-        destination.replace(|output| writeln!(output, "{}", summary.results()))?;
+        replace(destination.path(), |output| writeln!(output, "{}", summary.results()))?;
         summary
     } else if !destination.is_streamed {
         let (results, summary) = messages.during("Mining", Some(&progress), || job.collect())?;
@@ -66,7 +72,7 @@ pub(crate) fn run(cli: Cli) -> Result<(), Failure> {
 
 fn stream(job: &Job<'_>, destination: &Destination) -> Result<Summary, Failure> {
     let failure = |error| destination.failure(error);
-    let output = Mutex::new(destination.open()?);
+    let output = Mutex::new(open(destination.path())?);
     let mut sink = Stream::new(job.schema(), destination.format, &output).map_err(failure)?;
     let summary = job.stream(&mut sink);
     // When the sink stopped the run, it is the sink's error that says why.

@@ -9,4 +9,8 @@ pub use read::{
     Layout, Loaded, ReadError, ReadOptions, Reading, input_files, read, read_memberships,
     read_weights,
 };
+pub use write::{
+    Conversion, ConvertError, Target, counted, printable, shell_word, write_inspection,
+};
+
 pub use write::{Format, FormatError, Output, Stream, legend, write, write_table};

@@ -84,6 +84,11 @@ impl Dataset {
         &self.numbers
     }
 
+    /// Whether it has attributes, numeric or not, and not only items that stand by themselves.
+    pub fn is_table(&self) -> bool {
+        !self.numbers.is_empty() || !self.catalog.attributes().is_empty()
+    }
+
     /// Takes the numeric attributes out.
     pub fn take_numbers(&mut self) -> Vec<Numeric> {
         std::mem::take(&mut self.numbers)

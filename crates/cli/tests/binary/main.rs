@@ -1,7 +1,9 @@
 //! The binary as users run it, on small files.
 
+mod convert;
 mod failures;
 mod generate;
+mod inspect;
 mod numbers;
 mod results;
 

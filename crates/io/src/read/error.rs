@@ -45,6 +45,8 @@ impl ReadError {
                 | AmbiguousNumber(_)
                 | TwinColumns { .. }
                 | NoColumnsLeft
+                | SnapshotAmongFiles
+                | FlagOnSnapshot(_)
                 | SplitNumbers(_)
                 | HeaderIsData(_)
                 | AmbiguousDelimiter(_)
@@ -74,6 +76,11 @@ impl ReadError {
             Problem::AmbiguousLayout { likeliest, .. } => likeliest.as_deref(),
             _ => None,
         }
+    }
+
+    /// Whether times were needed, and it is not plain that the input has any.
+    pub fn is_for_lack_of_times(&self) -> bool {
+        matches!(self.0.problem, Problem::NoTimes | Problem::NoSoleTime(_))
     }
 
     pub(super) fn in_column(mut self, column: &str) -> Self {
@@ -241,6 +248,12 @@ pub(super) enum Problem {
     TwinColumns { name: Excerpt, number: usize },
     #[error("no column is left to mine; drop an --ignore")]
     NoColumnsLeft,
+    #[error(transparent)]
+    Snapshot(#[from] crate::container::Fault),
+    #[error("a snapshot is a whole data set; give it alone, or convert all its sources together")]
+    SnapshotAmongFiles,
+    #[error("{0} has no meaning for a snapshot; give it to `basketry convert` when making one")]
+    FlagOnSnapshot(&'static str),
     #[error("{0} may name one column with decimal commas; give --delimiter ';' or --no-header")]
     SplitNumbers(Excerpt),
     #[error("the first row, {0}, looks like data; give --no-header, or add a header")]

@@ -21,6 +21,7 @@ mod pipeline;
 mod plan;
 mod reading;
 mod records;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -41,6 +42,7 @@ use self::layout::Assembly;
 pub use self::lists::{read_memberships, read_weights};
 pub use self::options::{Layout, ReadOptions};
 use self::pipeline::Source;
+pub(crate) use self::plan::MAX_CATEGORIES;
 use self::plan::{Plan, Sample};
 pub use self::reading::Reading;
 use self::text::Text;
@@ -81,13 +83,15 @@ fn read_in_blocks(
 ) -> Result<Loaded, ReadError> {
     options.check()?;
     let assembly = Assembly::new(options)?;
+    let files = input_files(paths)?;
+    let (is_one_file, reading) = (files.len() == 1, Reading::default());
     let mut loader =
-        Loader { options, block_size, files: 0, assembly, reading: Reading::default() };
-    for path in input_files(paths)? {
+        Loader { options, block_size, files: 0, is_one_file, assembly, snapshot: None, reading };
+    for path in files {
         loader.add_file(&path)?;
     }
-    let Loader { assembly, mut reading, .. } = loader;
-    match assembly.finish(&mut reading)? {
+    let Loader { assembly, snapshot, mut reading, .. } = loader;
+    match assembly.finish(&mut reading)?.or(snapshot) {
         Some(dataset) if !dataset.transactions().is_empty() => Ok(Loaded { dataset, reading }),
         _ => {
             let names: Vec<_> = paths.iter().map(|path| name_of(path)).collect();
@@ -102,7 +106,9 @@ struct Loader<'a> {
     block_size: usize,
     /// How many have been opened.
     files: usize,
+    is_one_file: bool,
     assembly: Assembly,
+    snapshot: Option<Dataset>,
     reading: Reading,
 }
 
@@ -125,7 +131,12 @@ impl Loader<'_> {
                 self.add_table(name, sheet.map_err(|why| why.in_file(name))?)
             }
 
-            Content::Snapshot(_input) => Err(Problem::Format("a snapshot").in_file(name)),
+            Content::Snapshot(input) => {
+                let loaded = snapshot::load(input, self.is_one_file, self.options);
+                self.snapshot = Some(loaded.map_err(|why| why.in_file(name))?);
+                self.reading.add_file("snapshot".to_owned(), 0);
+                Ok(())
+            }
 
             Content::Text(text) => {
                 let encoding = text.encoding();

@@ -121,7 +121,8 @@ fn column(numeric: u32, series: &Series<f64>, rows: &Range<usize>) -> Option<Col
         }
     };
     let values = series.values()[places.clone()].iter();
-    let is_whole = values.clone().all(|&value| f64::from(value as u32).to_bits() == value.to_bits());
+    let is_whole =
+        values.clone().all(|&value| f64::from(value as u32).to_bits() == value.to_bits());
     let values = Packed::new(values.map(|&it| if is_whole { it as u64 } else { it.to_bits() }));
     let earlier = places.start as u32;
     (!places.is_empty()).then_some(Column { numeric, earlier, rows, is_whole, values })

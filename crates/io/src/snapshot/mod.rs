@@ -17,7 +17,7 @@ use self::packed::Packed;
 use crate::container::Signature;
 
 /// The magic number is no text, and a transfer that changes line ends changes it.
-pub(crate) const SIGNATURE: Signature = Signature { magic: *b"\x89BKT\r\n\x1a\n", version: 1 };
+const SIGNATURE: Signature = Signature { magic: *b"\x89BKT\r\n\x1a\n", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 struct Header<'a> {

@@ -17,7 +17,8 @@ const VERSION_1: &[u8] = include_bytes!("../../../../testdata/version-1.bkt");
 fn sample() -> Dataset {
     let baskets = [&["café", "sky=blue", "tea"][..], &[], &["sky=grey"], &["café", "tea"]];
     let (transactions, _) = Dataset::from_baskets(baskets).into_transactions();
-    let sky = Attribute { name: "sky".into(), items: [1, 2].map(ItemId::new).into(), shapes: vec![] };
+    let sky =
+        Attribute { name: "sky".into(), items: [1, 2].map(ItemId::new).into(), shapes: vec![] };
     let catalog = (Catalog::new(&["café", "sky=blue", "sky=grey", "tea"]).0)
         .with_codes(["C1", "S1", "S2", "T1"].map(String::from).into())
         .with_attributes(vec![sky]);

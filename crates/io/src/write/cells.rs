@@ -2,11 +2,15 @@
 
 use basketry_model::{MeasureKind, Moment};
 
-/// A name with all that could steer a terminal spelled out, and in quotes if it could be taken
-/// for two.
+/// A [`printable`] name, in quotes if it could be taken for two.
 pub(super) fn name(name: &str) -> String {
-    let mut shown = String::with_capacity(name.len());
-    for character in name.chars() {
+    if name.contains(',') { format!("\"{}\"", printable(name)) } else { printable(name) }
+}
+
+/// Text with all that could steer a terminal spelled out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
         let reorders_text = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if character.is_control() || reorders_text {
             shown.extend(character.escape_default());
@@ -14,7 +18,21 @@ pub(super) fn name(name: &str) -> String {
             shown.push(character);
         }
     }
-    if name.contains(',') { format!("\"{shown}\"") } else { shown }
+    shown
+}
+
+/// Text as one [`printable`] argument for a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "-_.,=/".contains(character);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    format!("'{}'", printable(text).replace('\'', r"'\''"))
+}
+
+/// A number of things, such as `1 day` or `1,200 days`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(&number.to_string()), if number == 1 { "" } else { "s" })
 }
 
 pub(super) fn moment(moment: Moment) -> String {

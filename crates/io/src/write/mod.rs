@@ -2,9 +2,11 @@
 //! written as they are found go through a [`Stream`].
 
 mod cells;
+mod convert;
 mod encoder;
 mod families;
 mod format;
+mod inspect;
 mod legend;
 mod output;
 mod parquet;
@@ -21,8 +23,11 @@ use std::io::{self, Write};
 use basketry_model::Results;
 use rayon::prelude::*;
 
+pub use cells::{counted, printable, shell_word};
+pub use convert::{Conversion, ConvertError, Target};
 use encoder::Encoder;
 pub use format::{Format, FormatError};
+pub use inspect::write_inspection;
 pub use legend::legend;
 pub use output::Output;
 pub use stream::Stream;

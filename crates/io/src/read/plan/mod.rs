@@ -18,6 +18,7 @@ use self::advice::refusal;
 use self::header::Header;
 pub(super) use self::keys::Keys;
 pub(super) use self::long::LongColumns;
+pub(crate) use self::profile::MAX_CATEGORIES;
 pub(super) use self::profile::Profile;
 pub(super) use self::rows::{Items, RowColumns};
 pub(super) use self::sample::{Sample, SampleRow};

@@ -9,7 +9,7 @@ use super::sample::SampleRow;
 use crate::read::number::{Decimal, NoNumber, is_missing, is_nan};
 
 /// A column of numbers with no more distinct values than this is categorical.
-const MAX_CATEGORIES: usize = 10;
+pub(crate) const MAX_CATEGORIES: usize = 10;
 
 /// How many distinct values of each sort a column has, missing ones apart.
 pub(in crate::read) struct Profile {
