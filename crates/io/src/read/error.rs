@@ -25,6 +25,7 @@ impl ReadError {
             UnknownLayout(_)
                 | Delimiter(_)
                 | UnknownEncoding(_)
+                | NotFor(..)
                 | TooManyTimeColumns
                 | FormatWithoutTime
                 | TimeFormat(_)
@@ -67,6 +68,7 @@ impl ReadError {
                 | Problem::Expansion(_)
                 | Problem::HugeWorkbook(_)
                 | Problem::HugeCells(_)
+                | Problem::TooSparse(_)
         )
     }
 
@@ -85,6 +87,11 @@ impl ReadError {
 
     pub(super) fn in_column(mut self, column: &str) -> Self {
         self.0.place.column = Some(column.to_owned());
+        self
+    }
+
+    pub(super) fn on_line(mut self, line: u32) -> Self {
+        self.0.place.line = Some(line.into());
         self
     }
 
@@ -157,6 +164,16 @@ pub(super) enum Problem {
     NotEncoded(Excerpt, &'static str),
     #[error("this is not text, unless it is UTF-16 with no mark; for that, give --encoding utf-16")]
     NotText,
+    #[error(transparent)]
+    Arff(#[from] super::arff::Fault),
+    #[error(transparent)]
+    Spmf(#[from] super::spmf::Fault),
+    #[error(
+        "the sparse rows leave out over {0} values, the limit unless every attribute is {{0,1}}"
+    )]
+    TooSparse(usize),
+    #[error("{0} has no meaning for {1} files; drop it")]
+    NotFor(&'static str, &'static str),
     #[error("the folder has no files to read")]
     EmptyFolder,
     #[error("the {0} data is cut short or damaged: {1}")]
@@ -295,9 +312,7 @@ impl Problem {
 
     /// An error on a line of a batch, for [`ReadError::in_batch`] to place.
     pub(super) fn on_line(self, line: u32) -> ReadError {
-        let mut error = ReadError::from(self);
-        error.0.place.line = Some(line.into());
-        error
+        ReadError::from(self).on_line(line)
     }
 }
 

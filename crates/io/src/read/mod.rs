@@ -5,6 +5,7 @@
 //! `plan` decides from the first of them what the columns mean, and an assembler in `layout`
 //! turns batches into transactions. `pipeline` runs the first and the last in parallel.
 
+mod arff;
 mod cells;
 mod dates;
 mod dictionary;
@@ -22,6 +23,7 @@ mod plan;
 mod reading;
 mod records;
 mod snapshot;
+mod spmf;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -147,7 +149,15 @@ impl Loader<'_> {
         }
     }
 
-    fn add_text(&mut self, name: &str, text: Text) -> Result<(), ReadError> {
+    fn add_text(&mut self, name: &str, mut text: Text) -> Result<(), ReadError> {
+        if arff::is_arff(&mut text).map_err(|why| why.in_file(name))? {
+            let (plan, source) = arff::open(text, self.options, self.block_size)?;
+            return self.add_planned("ARFF", &plan, source);
+        }
+        if spmf::is_spmf(&text, self.options).map_err(|why| why.in_file(name))? {
+            let (plan, source) = spmf::open(text, self.options, self.block_size)?;
+            return self.add_planned("SPMF", &plan, source);
+        }
         let (file, sample) = text.delimited(self.options).map_err(|why| why.in_file(name))?;
         let (dialect, size) = (file.dialect(), self.block_size);
         self.add_rows(name, dialect, sample, |plan| file.into_blocks(plan.lines_before_data, size))
@@ -163,8 +173,17 @@ impl Loader<'_> {
         source: impl FnOnce(&Plan) -> S,
     ) -> Result<(), ReadError> {
         let Some(plan) = plan::choose(sample, name, self.options)? else { return Ok(()) };
-        tracing::debug!(file = name, %format, %plan, "reading");
+        self.add_planned(format, &plan, source(&plan))
+    }
+
+    fn add_planned(
+        &mut self,
+        format: impl Display,
+        plan: &Plan,
+        source: impl Source,
+    ) -> Result<(), ReadError> {
+        tracing::debug!(file = source.origin().file, %format, %plan, "reading");
         self.reading.add_file(format!("{format}, {plan}"), plan.title_rows);
-        self.assembly.add(source(&plan), &plan.shape)
+        self.assembly.add(source, &plan.shape)
     }
 }

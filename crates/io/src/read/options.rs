@@ -72,6 +72,13 @@ impl ReadOptions {
         Err(problem.into())
     }
 
+    /// Refuses the settings of delimited text for a `format` that has a syntax of its own.
+    pub(super) fn refuse_for(&self, format: &'static str) -> Result<(), Problem> {
+        let delimiter = self.delimiter.map(|_| "--delimiter");
+        let flag = delimiter.or(self.no_header.then_some("--no-header"));
+        flag.map_or(Ok(()), |flag| Err(Problem::NotFor(flag, format)))
+    }
+
     /// Every column that is asked for, after the flag that asks for it.
     pub(super) fn columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let flags = [

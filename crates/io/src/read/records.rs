@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::ReadError;
+use super::error::Problem;
+use super::text::MAX_ROW;
 
 /// A batch of rows whose cells are stretches of one buffer. It is filled again and again, so
 /// that reading touches no fresh memory.
@@ -17,6 +19,8 @@ pub(super) struct Records {
     pub(super) lines: u32,
     /// The work that fills the batch, for a source whose fetching only claims the rows.
     pub(super) deferred: Option<Box<Decoding>>,
+    /// Whether a basket with no cells is an empty transaction, as when it stands for a row of "no".
+    pub(super) keeps_blank_rows: bool,
 }
 
 type Decoding = dyn FnOnce(&mut Records) -> Result<(), ReadError> + Send;
@@ -32,6 +36,19 @@ impl Records {
     pub(super) fn clear(&mut self) {
         (self.starts.len, self.ends.len, self.lines) = (0, 0, 0);
         self.rows.clear();
+    }
+
+    /// Adds a cell, unless the batch has outgrown any row, as it can where a few bytes of the
+    /// file stand for a long name.
+    #[inline]
+    pub(super) fn push_parsed(&mut self, cell: &[u8]) -> Result<(), Problem> {
+        if self.text.len() > 2 * MAX_ROW {
+            return Err(Problem::LongRow(MAX_ROW >> 20));
+        }
+        self.starts.push_bits(self.text.len(), 1);
+        self.text.extend_from_slice(cell);
+        self.ends.push_bits(self.text.len(), 1);
+        Ok(())
     }
 
     /// Ends a row, and its line, after the batch's first `cells` cells.

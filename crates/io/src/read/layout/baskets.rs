@@ -44,7 +44,7 @@ impl Assembler for Baskets {
         sieve.sift(items, ends, dictionary.len(), Some(Dictionary::BLANK));
         // A blank row is no transaction.
         let mut previous = 0;
-        ends.retain(|&end| std::mem::replace(&mut previous, end) < end);
+        ends.retain(|&end| std::mem::replace(&mut previous, end) < end || records.keeps_blank_rows);
         Ok(())
     }
 

@@ -12,12 +12,24 @@ pub(in crate::read) struct Names {
     pub(super) has_header: bool,
     /// Whether "Total" is a value like any other, since rows with it come before the last.
     keeps_totals: bool,
+    /// Whether a row that spells the names is the header over again, rather than data.
+    may_recur: bool,
 }
 
 impl Names {
     pub(super) fn of(header: &Header<'_>) -> Self {
         let keeps_totals = header.data.iter().any(SampleRow::is_total);
-        Self { names: header.names.clone(), has_header: header.is_in_file, keeps_totals }
+        Self {
+            names: header.names.clone(),
+            has_header: header.is_in_file,
+            keeps_totals,
+            may_recur: header.is_in_file,
+        }
+    }
+
+    /// Takes every row for data, as in a format that has no place for totals or another header.
+    pub(in crate::read) fn keep_all_rows(&mut self) {
+        (self.keeps_totals, self.may_recur) = (true, false);
     }
 
     /// Whether `record` has a cell for each column. One that has not must be blank.
@@ -39,7 +51,7 @@ impl Names {
         record: &Record<'_>,
         columns: impl IntoIterator<Item = usize>,
     ) -> bool {
-        self.has_header
+        self.may_recur
             && columns.into_iter().all(|column| {
                 let cell = record.cell(column).trimmed();
                 let cell = cell.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(cell);

@@ -111,7 +111,6 @@ fn bad_input_is_named_and_placed() {
             "a.dat, line 3, column 2: \"th\u{FFFD}\" is not UTF-8",
         ),
         (b"a\0b\0", "--encoding utf-16"),
-        (b"% weather\n@RELATION x\n", "ARFF"),
         (b" \n\n", "a.dat: there are no transactions"),
     ] {
         assert_refused(load("a.dat", bytes, &no_options()), Blame::Input, mention);

@@ -1,10 +1,15 @@
 //! Tests that read whole files.
 
+mod arff;
 mod baskets;
+mod encodings;
+mod files;
+mod fuzz;
 mod lists;
 mod long;
 mod quantities;
 mod rows;
+mod spmf;
 mod tables;
 mod times;
 mod twins;

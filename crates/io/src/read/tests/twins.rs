@@ -126,7 +126,7 @@ fn a_large_file_keeps_its_order_and_its_line_numbers() {
     let expected = plain_baskets(text.lines().map(|line| line.split(' ').collect()));
     assert_eq!(read_alike(text.as_bytes(), &no_options(), 1000).ok(), expected);
 
-    let spoilt = [text.as_bytes(), b"\n1 \xFF\n", text.as_bytes(), b"\xFE"].concat();
+    let spoilt = [text.as_bytes(), b"\n\xC3\xA9 \xFF\n", text.as_bytes(), b"\xFE"].concat();
     let message = read_alike(&spoilt, &no_options(), 1000).unwrap_err();
     assert!(message.contains("line 30001, column 2"), "{message}");
 }

@@ -8,7 +8,7 @@ use crate::read::pipeline::Source;
 use crate::read::records::Records;
 
 /// The longest row, in bytes.
-pub(super) const MAX_ROW: usize = 64 << 20;
+pub(in crate::read) const MAX_ROW: usize = 64 << 20;
 
 /// A text file, one block at a time.
 pub(in crate::read) struct Blocks {

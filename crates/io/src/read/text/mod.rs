@@ -2,6 +2,7 @@
 
 mod blocks;
 pub(super) mod encoding;
+mod lines;
 mod sniff;
 mod split;
 
@@ -10,8 +11,10 @@ use std::path::Path;
 
 use encoding_rs::UTF_8;
 
-pub(super) use self::blocks::Blocks;
+pub(super) use self::blocks::{Blocks, MAX_ROW};
 use self::encoding::{Chosen, Utf8};
+pub(super) use self::lines::LineParser;
+pub(super) use self::sniff::{is_comment, is_numbers};
 use super::ReadOptions;
 use super::error::Problem;
 use super::files::name_of;
@@ -42,7 +45,9 @@ impl Text {
         let encoding = rest.chosen.clone();
         let mut text = Self { name, head: Vec::new(), rest: Some(rest), encoding, extension, size };
         while !has_a_line(&text.head) && text.read_more()? {
-            sniff::refuse_other_formats(&text.head)?;
+            if text.head.contains(&0) {
+                return Err(Problem::NotText);
+            }
         }
         Ok(text)
     }
@@ -132,6 +137,8 @@ pub(super) struct Dialect {
     delimiter: Option<u8>,
     /// The last byte of a line. The carriage return of a CRLF is trimmed like any blank.
     newline: u8,
+    /// Whether lines that begin with `#`, `%` or `@` are comments, as they are among numbers.
+    has_comments: bool,
 }
 
 impl fmt::Display for Dialect {

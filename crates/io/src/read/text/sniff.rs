@@ -22,30 +22,35 @@ pub(super) fn dialect(
     extension: Extension,
     options: &ReadOptions,
 ) -> Result<Dialect, Problem> {
-    let lone_returns = memchr_iter(b'\r', head).filter(|&at| head.get(at + 1) != Some(&b'\n'));
-    let (lone_returns, feeds) = (lone_returns.count(), memchr_iter(b'\n', head).count());
-    let newline = if lone_returns > feeds { b'\r' } else { b'\n' };
-    let with = |delimiter| Dialect { delimiter, newline };
+    let newline = newline(head);
+    let with = |delimiter| Dialect { delimiter, newline, has_comments: false };
 
     let declared = take_declaration(head);
     if let Some(delimiter) = options.delimiter.map(|given| given as u8).or(declared) {
         return Ok(with(Some(delimiter).filter(|&delimiter| delimiter != b' ')));
+    }
+    let has_columns =
+        options.stated_layout() == Some(Layout::Table) || options.columns().next().is_some();
+    let mut rows = head.split(|&byte| byte == newline).filter(|line| !is_comment(line));
+    if !has_columns
+        && rows.clone().all(is_numbers)
+        && rows.any(|row| row.trim_ascii().contains(&b' '))
+    {
+        return Ok(Dialect { delimiter: None, newline, has_comments: true });
     }
     let best = DELIMITERS
         .into_iter()
         .filter(|&delimiter| memchr(delimiter, head).is_some())
         .map(|delimiter| (delimiter, Fit::of(&sample(head, more, with(Some(delimiter))), options)))
         .max_by_key(|&(_, fit)| fit);
-    let is_numbers = || head.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace());
     let is_table = options.stated_layout() == Some(Layout::Table);
-    let has_columns = is_table || options.columns().next().is_some();
     let delimiter = match best {
         // In FIMI a tab is one more blank, and other marks can be part of a word.
-        Some((b'\t', _)) if !has_columns && head.contains(&b' ') && is_numbers() => None,
+        Some((b'\t', _)) if !has_columns && head.contains(&b' ') && is_numbers(head) => None,
         Some((b'\t', _)) if !has_columns && extension == Extension::Dat => None,
         Some((_, fit)) if extension == Extension::Dat && !fit.splits_most => None,
         Some((delimiter, _)) => Some(delimiter),
-        None if extension == Extension::Csv && !has_columns && !is_numbers() => {
+        None if extension == Extension::Csv && !has_columns && !is_numbers(head) => {
             let mut lines = head.split(|&byte| byte == newline).map(<[u8]>::trim_ascii);
             match lines.find(|line| line.contains(&b' ')) {
                 Some(line) => return Err(Problem::AmbiguousDelimiter(Excerpt::new(line))),
@@ -112,23 +117,18 @@ pub(super) fn sample(head: &[u8], more: bool, dialect: Dialect) -> Sample {
     Sample { rows, fault, is_words: dialect.delimiter.is_none(), is_fimi: false }
 }
 
-/// Refuses what would make nonsense if it were read as delimited text.
-pub(super) fn refuse_other_formats(head: &[u8]) -> Result<(), Problem> {
-    let first_statement = head
-        .split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii)
-        .find(|line| !matches!(line, [] | [b'%' | b'#', ..]))
-        .unwrap_or_default();
-    let states = |word: &[u8]| {
-        first_statement.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-    };
-    Err(Problem::Format(if memchr(0, head).is_some() {
-        return Err(Problem::NotText);
-    } else if states(b"@relation") {
-        "an ARFF file"
-    } else if states(b"@converted_from") || states(b"@item=") {
-        "an SPMF file with named items"
-    } else {
-        return Ok(());
-    }))
+/// The byte that ends the lines of the text that begins with `head`.
+pub(super) fn newline(head: &[u8]) -> u8 {
+    let lone_returns = memchr_iter(b'\r', head).filter(|&at| head.get(at + 1) != Some(&b'\n'));
+    if lone_returns.count() > memchr_iter(b'\n', head).count() { b'\r' } else { b'\n' }
+}
+
+/// Whether a line is a comment, if it is among lines of numbers.
+pub(in crate::read) fn is_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'#' | b'%' | b'@', ..])
+}
+
+/// Whether there is nothing but digits and blanks.
+pub(in crate::read) fn is_numbers(text: &[u8]) -> bool {
+    text.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
 }

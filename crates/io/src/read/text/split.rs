@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memchr3, memrchr};
 use wide::u8x16;
 
-use super::Dialect;
+use super::{Dialect, is_comment};
 use crate::read::error::{Excerpt, Problem, ReadError};
 use crate::read::records::Records;
 
@@ -16,6 +16,9 @@ impl Dialect {
         records.clear();
         if records.text.last() != Some(&self.newline) {
             records.text.push(self.newline);
+        }
+        if self.has_comments {
+            self.blank_comments(&mut records.text);
         }
         match self.delimiter {
             Some(delimiter) => self.split_cells(delimiter, records)?,
@@ -38,6 +41,14 @@ impl Dialect {
                 Some(Quoted::Broken { .. }) => return Some(text.len()),
                 Some(Quoted::Unfinished { .. }) | None => return end,
             }
+        }
+    }
+
+    /// Overwrites comments with spaces. Most blocks have none, and cost one quick search.
+    fn blank_comments(self, text: &mut [u8]) {
+        if memchr3(b'#', b'%', b'@', text).is_some() {
+            let lines = text.split_mut(|&byte| byte == self.newline);
+            lines.filter(|line| is_comment(line)).for_each(|line| line.fill(b' '));
         }
     }
 
