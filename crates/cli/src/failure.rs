@@ -47,6 +47,27 @@ impl Failure {
             Self::Read(_) | Self::Query(_) | Self::Write { .. } | Self::Threads(_) => BAD_INPUT,
         };
         say(format_args!("error: {self}"));
+        if let Self::Read(error) = &self
+            && let Some(flags) = error.likeliest_flags()
+        {
+            say(format_args!("The likeliest command is:\n  {}", command_with(flags)));
+        }
         ExitCode::from(status)
     }
+}
+
+/// The command that was run, as it can be typed in a shell, with some more flags.
+fn command_with(flags: &str) -> String {
+    let quote = |argument: std::ffi::OsString| {
+        let text = argument.to_string_lossy();
+        let is_plain = |mark: char| mark.is_alphanumeric() || "-_./,:=%+@".contains(mark);
+        match !text.is_empty() && text.chars().all(is_plain) {
+            true => text.into_owned(),
+            false => format!("'{}'", text.replace('\'', r"'\''")),
+        }
+    };
+    let mut words: Vec<_> = std::env::args_os().skip(1).map(quote).collect();
+    let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.insert(end_of_flags, flags.to_owned());
+    format!("basketry {}", words.join(" "))
 }

@@ -133,6 +133,9 @@ pub(crate) struct Input {
     /// day-first, month-first, integer, or a pattern like %d/%m/%Y
     #[arg(long, value_name = "FORMAT")]
     time_format: Option<String>,
+    /// Convert times that have an offset to this zone, such as Europe/Paris or +02:00
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
+    time_zone: Option<String>,
     /// The first row is data
     #[arg(long)]
     no_header: bool,
@@ -287,6 +290,7 @@ impl Input {
             time: input.time.clone(),
             time_format: input.time_format.clone(),
             needs_time,
+            time_zone: input.time_zone.clone(),
             no_header: input.no_header,
             delimiter: input.delimiter,
             encoding: input.encoding.clone(),

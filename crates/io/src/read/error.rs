@@ -27,7 +27,8 @@ impl ReadError {
                 | UnknownEncoding(_)
                 | NotFor(..)
                 | TooManyTimeColumns
-                | FormatWithoutTime
+                | WithoutTime(_)
+                | TimeZone(_)
                 | TimeFormat(_)
                 | Split(_)
                 | NoListColumn(_)
@@ -235,8 +236,10 @@ pub(super) enum Problem {
     SeveralLists(String),
     #[error("column {0} holds lists, which can only be items; name it with --item or --ignore")]
     ListIsNoItem(String),
-    #[error("--time-format has no times to read; name their column with --time")]
-    FormatWithoutTime,
+    #[error("{0} has no times to read; name their column with --time")]
+    WithoutTime(&'static str),
+    #[error("--time-zone {0:?} is not a zone such as Europe/Paris, UTC or +02:00")]
+    TimeZone(String),
     #[error(
         "--time-format {0:?} is not day-first, month-first, integer or a pattern such as %d/%m/%Y"
     )]

@@ -34,6 +34,8 @@ pub struct ReadOptions {
     pub time: Vec<String>,
     /// `day-first`, `month-first`, `integer`, or a pattern such as `%d/%m/%Y %H:%M`.
     pub time_format: Option<String>,
+    /// The zone, such as `Europe/Paris` or `+02:00`, to convert times with an offset to.
+    pub time_zone: Option<String>,
     /// Whether to look for a column of dates when `time` names none.
     pub needs_time: bool,
     /// The sheet of a workbook, by its name or its number from 1.
@@ -57,7 +59,9 @@ impl ReadOptions {
         } else if self.time.len() > 2 {
             Problem::TooManyTimeColumns
         } else if self.time_format.is_some() && !self.wants_time() {
-            Problem::FormatWithoutTime
+            Problem::WithoutTime("--time-format")
+        } else if self.time_zone.is_some() && !self.wants_time() {
+            Problem::WithoutTime("--time-zone")
         } else if let Some(mark) = self.split.filter(|mark| !mark.is_ascii()) {
             Problem::Split(mark)
         } else if let Some(problem) = self.clash() {

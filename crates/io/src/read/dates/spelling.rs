@@ -3,7 +3,7 @@
 use basketry_model::Time;
 use jiff::civil::Date;
 
-use super::{Stamp, Style};
+use super::{Stamp, Style, Written};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -20,17 +20,28 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
+const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct TimeOfDay {
+    /// Since midnight.
+    pub(super) seconds: i64,
+    /// From UTC, in seconds.
+    pub(super) offset: Option<i64>,
+}
+
 /// Reads an integer, or a date with or without a time of day.
-pub(super) fn stamp(text: &str) -> Option<Stamp> {
-    if let Ok(number) = text.parse() {
-        return Some(Stamp { style: Style::Digits, readings: [compact(text), Some(Time(number))] });
-    }
-    if let Some(time) = compact(text) {
-        return Some(Stamp { style: Style::Digits, readings: [Some(time), None] });
+pub(super) fn stamp(text: &str) -> Option<Written> {
+    let (number, compact) = (text.parse().ok().map(Time), compact(text));
+    if number.is_some() || compact.is_some() {
+        let (time, offset) = compact.unzip();
+        return Some((Stamp { style: Style::Digits, readings: [time, number] }, offset.flatten()));
     }
     let mut rest = Cursor(text);
-    let parts = [rest.part()?, rest.gap()?.part()?, rest.gap()?.part()?];
-    let seconds = seconds_after_date(rest.0)?;
+    rest.skip_weekday();
+    let parts = [rest.part()?, rest.gap().part()?, rest.gap().part()?];
+    let TimeOfDay { seconds, offset } = time_after_date(rest.0)?;
     let at = |year, month, day| time(year, month, day, seconds);
     use Part::{Month, Short, Year};
     let year_of = |part| match part {
@@ -39,7 +50,7 @@ pub(super) fn stamp(text: &str) -> Option<Stamp> {
         Short(year) => Some(year + if year < 69 { 2000 } else { 1900 }),
         Month(_) => None,
     };
-    Some(match parts {
+    let stamp = match parts {
         [Year(year), Short(month), Short(day)] => {
             Stamp::certain(Style::YearFirst, at(year, month, day)?)
         }
@@ -54,37 +65,57 @@ pub(super) fn stamp(text: &str) -> Option<Stamp> {
             Stamp::certain(Style::NamedMonth, at(year_of(year)?, month, day)?)
         }
         _ => return None,
-    })
+    };
+    Some((stamp, offset))
 }
 
 /// Whether `text` can be a day of the calendar, with or without a time.
 pub(in crate::read) fn is_date(text: &str) -> bool {
-    stamp(text).is_some_and(|Stamp { style, readings: [one, other] }| {
+    stamp(text).is_some_and(|(Stamp { style, readings: [one, other] }, _)| {
         one.is_some() || (style != Style::Digits && other.is_some())
     })
 }
 
 /// Whether `text` is a time of day alone.
 pub(in crate::read) fn is_time_of_day(text: &str) -> bool {
-    Cursor(text).time_of_day().is_some()
+    // Without a date before it, 1405 is just a number.
+    text.contains([':', 'm', 'M']) && Cursor(text).time_of_day().is_some()
 }
 
 /// The time of day in what follows a date: midnight if nothing does.
-pub(super) fn seconds_after_date(rest: &str) -> Option<i64> {
-    match rest.trim_start_matches([' ', ',', 'T', 't']) {
-        "" => Some(0),
+pub(super) fn time_after_date(rest: &str) -> Option<TimeOfDay> {
+    let rest = rest.strip_prefix(" at ").unwrap_or(rest);
+    match rest.trim_start_matches([' ', ',', ':', 'T', 't']) {
+        "" => Some(TimeOfDay::default()),
         time => Cursor(time).time_of_day(),
     }
 }
 
-/// A date such as 20240131, in years near enough to ours not to be some other number.
-fn compact(text: &str) -> Option<Time> {
+/// The seconds in an offset such as `+02:00`, `-0530` or `+2`.
+pub(super) fn offset(text: &str) -> Option<i64> {
+    let mut rest = Cursor(text);
+    let sign = if rest.skip('-') { -1 } else { rest.skip('+').then_some(1)? };
+    let hours = rest.number_below(24)?;
+    rest.skip(':');
+    let minutes = if rest.0.is_empty() { 0 } else { rest.number_below(60)? };
+    rest.0.is_empty().then_some(sign * (hours * 60 + minutes) * 60)
+}
+
+/// A date such as 20240131 or 20240131T1405, in years near enough to ours not to be some other
+/// number, and its offset.
+fn compact(text: &str) -> Option<(Time, Option<i64>)> {
     let (digits, rest) = text.split_at_checked(8)?;
     let number: u32 = digits.parse().ok().filter(|date| (1900_0000..2100_0000).contains(date))?;
-    if rest.starts_with(|next: char| next.is_ascii_digit()) {
-        return None;
-    }
-    time(number / 10_000, number / 100 % 100, number % 100, seconds_after_date(rest)?)
+    let TimeOfDay { seconds, offset } = time_after_date(rest)?;
+    Some((time(number / 10_000, number / 100 % 100, number % 100, seconds)?, offset))
+}
+
+/// The place in `names` of the one that `word` spells, in full or by three letters or more.
+fn place_of(word: &str, names: &[&str]) -> Option<usize> {
+    let length = word.len().max(3);
+    names
+        .iter()
+        .position(|name| name.get(..length).is_some_and(|own| own.eq_ignore_ascii_case(word)))
 }
 
 fn time(year: u32, month: u32, day: u32, seconds: i64) -> Option<Time> {
@@ -114,50 +145,80 @@ impl<'a> Cursor<'a> {
         self.0.strip_prefix(mark).map(|rest| self.0 = rest).is_some()
     }
 
-    fn gap(&mut self) -> Option<&mut Self> {
-        (!self.take(|byte| b"-/., ".contains(byte)).is_empty()).then_some(self)
+    /// Takes one of `words`, in any letter case, and gives its place.
+    fn word(&mut self, words: &[&str]) -> Option<usize> {
+        let is_next = |word: &&str| {
+            self.0.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word))
+        };
+        words.iter().position(is_next).inspect(|&place| self.0 = &self.0[words[place].len()..])
+    }
+
+    fn gap(&mut self) -> &mut Self {
+        self.take(|byte| b"-/., ".contains(byte));
+        self
+    }
+
+    fn skip_weekday(&mut self) {
+        let mut after = Self(self.0);
+        if place_of(after.take(u8::is_ascii_alphabetic), &WEEKDAYS).is_some() {
+            self.0 = after.gap().0;
+        }
     }
 
     fn part(&mut self) -> Option<Part> {
         let digits = self.take(u8::is_ascii_digit);
         match digits.len() {
             0 => {
-                let word = self.take(u8::is_ascii_alphabetic);
-                let begins = |month: &&str| {
-                    month.get(..word.len().max(3)).is_some_and(|own| own.eq_ignore_ascii_case(word))
-                };
-                MONTHS.iter().position(begins).map(|month| Part::Month(month as u32 + 1))
+                let month = place_of(self.take(u8::is_ascii_alphabetic), &MONTHS)?;
+                Some(Part::Month(month as u32 + 1))
             }
-            1 | 2 => digits.parse().ok().map(Part::Short),
+            1 | 2 => {
+                if self.0.starts_with(|next: char| next.is_ascii_alphabetic()) {
+                    self.word(&["st", "nd", "rd", "th"]);
+                }
+                digits.parse().ok().map(Part::Short)
+            }
             4 => digits.parse().ok().map(Part::Year),
             _ => None,
         }
     }
 
+    /// A number of one or two digits.
     fn number_below(&mut self, limit: i64) -> Option<i64> {
-        self.take(u8::is_ascii_digit).parse().ok().filter(|&number| number < limit)
+        let digits;
+        let length = self.0.bytes().take(2).take_while(u8::is_ascii_digit).count();
+        (digits, self.0) = self.0.split_at(length);
+        digits.parse().ok().filter(|&number| number < limit)
     }
 
-    /// The seconds since midnight. Times are taken as written, so an offset is passed over.
-    fn time_of_day(mut self) -> Option<i64> {
+    /// The likes of `14:05`, `140500`, `2:05:00.25 p.m.` and `2pm`, with or without an offset.
+    fn time_of_day(mut self) -> Option<TimeOfDay> {
+        let digits = Self(self.0).take(u8::is_ascii_digit).len();
+        if !matches!(digits, 1 | 2 | 4 | 6) {
+            return None;
+        }
         let mut hour = self.number_below(24)?;
-        let minute = if self.skip(':') { self.number_below(60)? } else { return None };
+        let has_minutes = digits >= 4 || self.skip(':');
+        let minute = if has_minutes { self.number_below(60)? } else { 0 };
         // A leap second stays in its minute.
-        let second = if self.skip(':') { self.number_below(61)?.min(59) } else { 0 };
-        if self.skip('.') || self.skip(',') {
-            self.take(u8::is_ascii_digit);
+        let second = if digits == 6 || self.skip(':') { self.number_below(61)?.min(59) } else { 0 };
+        if (self.skip('.') || self.skip(',')) && self.take(u8::is_ascii_digit).is_empty() {
+            return None;
         }
         self.0 = self.0.trim_start();
-        let mut word = self.take(u8::is_ascii_alphabetic);
-        if let Some(half) = ["am", "pm"].iter().position(|half| half.eq_ignore_ascii_case(word)) {
-            hour = Some(hour).filter(|&hour| hour <= 12)? % 12 + 12 * half as i64;
-            self.0 = self.0.trim_start();
-            word = self.take(u8::is_ascii_alphabetic);
+        match self.word(&["am", "pm", "a.m.", "p.m."]) {
+            Some(half) if hour <= 12 => hour = hour % 12 + 12 * (half as i64 % 2),
+            None if has_minutes => {}
+            _ => return None,
         }
-        if self.skip('+') || self.skip('-') {
-            self.take(|&byte| byte.is_ascii_digit() || byte == b':');
-        }
-        let is_zone = ["", "z", "utc", "gmt"].iter().any(|zone| zone.eq_ignore_ascii_case(word));
-        (is_zone && self.0.is_empty()).then_some((hour * 60 + minute) * 60 + second)
+        self.0 = self.0.trim_start();
+        let is_utc = self.word(&["z", "utc", "gmt"]).is_some();
+        // The name of a zone in brackets says no more than the offset before it.
+        let offset =
+            match self.0.split('[').next().filter(|_| self.0.ends_with(']')).unwrap_or(self.0) {
+                "" => is_utc.then_some(0),
+                rest => Some(offset(rest)?),
+            };
+        Some(TimeOfDay { seconds: (hour * 60 + minute) * 60 + second, offset })
     }
 }

@@ -38,7 +38,7 @@ enum State {
 
 impl Assembly {
     pub(super) fn new(options: &ReadOptions) -> Result<Self, ReadError> {
-        Ok(Self { time_format: TimeFormat::new(options.time_format.as_deref())?, state: None })
+        Ok(Self { time_format: TimeFormat::new(options)?, state: None })
     }
 
     /// Adds the transactions of one file.

@@ -3,7 +3,7 @@
 use super::header::{Header, TIME};
 use super::names::Names;
 use crate::read::ReadOptions;
-use crate::read::dates::{TimeFormat, is_date, is_time_of_day};
+use crate::read::dates::{TimeFormat, is_time_of_day};
 use crate::read::error::Problem;
 
 /// Columns by their positions in `names`.
@@ -35,10 +35,8 @@ fn sole_time(
     options: &ReadOptions,
     is_free: impl Fn(usize) -> bool,
 ) -> Result<Vec<usize>, Problem> {
-    let mut dates = match TimeFormat::new(options.time_format.as_deref())? {
-        format @ TimeFormat::Pattern(_) => header.holding(|v| format.parse(v.as_bytes()).is_ok()),
-        _ => header.holding(is_date),
-    };
+    let format = TimeFormat::new(options)?;
+    let mut dates = header.holding(|value| format.is_date(value));
     dates.retain(|&column| is_free(column));
     let mut times = header.holding(is_time_of_day);
     times.retain(|&column| is_free(column));
