@@ -149,8 +149,6 @@ impl fmt::Display for Place {
 pub(super) enum Problem {
     #[error("{0}")]
     Io(std::io::Error),
-    #[error("this is {0}; save it as CSV in UTF-8")]
-    Format(&'static str),
     #[error("there are no transactions{}", .0.as_ref().map_or(String::new(), |why| format!("; {why}")))]
     NoTransactions(Option<String>),
     #[error("there are more than {0} {1}, which is the limit")]
@@ -169,9 +167,7 @@ pub(super) enum Problem {
     Arff(#[from] super::arff::Fault),
     #[error(transparent)]
     Spmf(#[from] super::spmf::Fault),
-    #[error(
-        "the sparse rows leave out over {0} values, the limit unless every attribute is {{0,1}}"
-    )]
+    #[error("the sparse rows leave out more than {0} values, which is the limit")]
     TooSparse(usize),
     #[error("{0} has no meaning for {1} files; drop it")]
     NotFor(&'static str, &'static str),

@@ -1,9 +1,9 @@
 //! Reading transactions from files.
 //!
 //! `input` opens a file and tells its format. Then three steps know nothing of each other: the
-//! format's module turns bytes into batches of [`records`],
-//! `plan` decides from the first of them what the columns mean, and an assembler in `layout`
-//! turns batches into transactions. `pipeline` runs the first and the last in parallel.
+//! format's module turns bytes into batches of [`records`], `plan` decides from the first of them
+//! what the columns mean, and an assembler in `layout` turns batches into transactions.
+//! `pipeline` runs the first and the last in parallel.
 
 mod arff;
 mod cells;

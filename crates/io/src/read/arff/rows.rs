@@ -12,7 +12,7 @@ use crate::read::records::Records;
 use crate::read::text::LineParser;
 
 /// The most values that the sparse rows of a table may leave out, since each takes up memory.
-const MAX_OMITTED: usize = 100_000_000;
+const MAX_OMITTED: usize = 50_000_000;
 
 /// What a row becomes.
 pub(super) enum Target {
