@@ -32,6 +32,8 @@ impl Assembler for Rows {
             }
             if columns.keys.names.is_repeated(&record) {
                 worker.left_out.headers += 1;
+            } else if is_rule(&record) {
+                worker.left_out.titles += 1;
             } else if worker.start_run(&record, &columns.keys, digest)? {
                 add_items(&record, columns, &mut worker.dictionary, &mut items_of_columns, digest)?;
             }
@@ -48,6 +50,12 @@ impl Assembler for Rows {
     ) -> Result<(), ReadError> {
         self.0.append_runs(worker, &columns.keys, digest, origin)
     }
+}
+
+/// Whether `record` has dashes and nothing else, as under a header.
+fn is_rule(record: &Record<'_>) -> bool {
+    let mut bytes = record.cells().flat_map(|cell| cell.trimmed());
+    bytes.next() == Some(&b'-') && bytes.all(|&byte| byte == b'-')
 }
 
 /// Whether `record` is not blank. It is an error if it lacks a cell that it needs.

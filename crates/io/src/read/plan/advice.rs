@@ -20,9 +20,12 @@ struct Choice {
 pub(super) fn refusal(header: &Header<'_>, doubt: &'static str, options: &ReadOptions) -> Problem {
     let stated = options.stated_layout();
     let mut choices = Vec::new();
+    if options.layout.is_none() && options.label.is_none() && options.quantity.is_none() {
+        choices.extend(as_lists(header, options));
+    }
     if stated.is_none() {
-        choices.extend([as_one_hot(header), as_lists(header, options)].into_iter().flatten());
-        choices.push(as_baskets(header));
+        choices.extend(as_one_hot(header));
+        choices.push(as_baskets(header, options));
     }
     choices.extend(as_long(header, options));
     if stated.is_none() {
@@ -51,12 +54,13 @@ fn as_one_hot(header: &Header<'_>) -> Option<Choice> {
 fn as_lists(header: &Header<'_>, options: &ReadOptions) -> Option<Choice> {
     let column = rows::list_column(header, options)?;
     let mark = char::from(Listing::of(header.values(column), None).mark);
-    let flags = format!("--item {} --split '{mark}'", header.argument(column));
+    let item = options.item.is_none().then(|| format!("--item {} ", header.argument(column)));
+    let flags = format!("{}--split '{mark}'", item.unwrap_or_default());
     Some(Choice { row: "a transaction with its items in one cell", flags, is_likely: true })
 }
 
-fn as_baskets(header: &Header<'_>) -> Choice {
-    let is_keyed = baskets::are_keyed(header.data);
+fn as_baskets(header: &Header<'_>, options: &ReadOptions) -> Choice {
+    let is_keyed = options.columns().next().is_none() && baskets::are_keyed(header.data);
     let is_narrow = header.data.iter().all(|row| row.cells.len() <= 2);
     let is_likely = !is_narrow && !header.has_role() && baskets::words_wander(header.data);
     let is_likely = is_likely || (is_keyed && baskets::is_ragged(header.data));
@@ -98,6 +102,9 @@ fn as_long(header: &Header<'_>, options: &ReadOptions) -> Option<Choice> {
             || columns.iter().map(|at| (at + 1).to_string()).collect::<Vec<_>>().join(",");
         let value = if is_data { numbers() } else { arguments(header, &columns) };
         flags.extend((!is_given).then(|| format!("{flag} {value}")));
+    }
+    if flags.is_empty() {
+        flags.push(format!("--layout {}", Layout::Long));
     }
     Some(Choice { row: "one item of a transaction", flags: flags.join(" "), is_likely })
 }

@@ -6,6 +6,7 @@ use super::advice::refusal;
 use super::header::{Header, ID, ITEM};
 use super::keys::{Keys, time_columns};
 use super::names::Names;
+use super::rows::{is_plainly_listed, list_column};
 use super::sample::is_number;
 use crate::read::ReadOptions;
 use crate::read::error::{Excerpt, Problem};
@@ -48,6 +49,13 @@ impl LongColumns {
         };
         if id == [item] {
             return Err(Problem::SameColumn("--id", "--item", Excerpt::new(&header.names[item])));
+        }
+        if options.layout.is_none()
+            && (label, quantity) == (None, None)
+            && list_column(header, options) == Some(item)
+            && (options.id.is_empty() || is_plainly_listed(header, item))
+        {
+            return Err(refusal(header, "each row seems to list a basket in one cell", options));
         }
         if !options.no_header && is_data(header, options, id[0], item) {
             return Err(Problem::HeaderIsData(Excerpt::new(header.names.join(" | "))));

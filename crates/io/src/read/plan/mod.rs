@@ -93,14 +93,8 @@ fn infer(sample: &Sample, options: &ReadOptions) -> Result<Layout, Problem> {
     if one_hot::is_plainly_one_hot(&answers, &taken(&answers)?) {
         return Ok(Layout::OneHot);
     }
-    if !sample.is_words
-        && let Some(column) = rows::list_column(&header, options)
-    {
-        if rows::is_plainly_listed(&header, column) {
-            return Ok(Layout::Baskets);
-        } else if header.names_id_and_item() {
-            return Err(refusal(&header, "each row seems to list a basket in one cell", options));
-        }
+    if has_plain_lists(sample, &header, options) {
+        return Ok(Layout::Baskets);
     }
     if header.names_id_and_item() {
         return Ok(Layout::Long);
@@ -119,6 +113,11 @@ fn infer(sample: &Sample, options: &ReadOptions) -> Result<Layout, Problem> {
         return Ok(Layout::Table);
     }
     doubt.map_or(Ok(Layout::Baskets), |doubt| Err(refusal(&header, doubt, options)))
+}
+
+fn has_plain_lists(sample: &Sample, header: &Header<'_>, options: &ReadOptions) -> bool {
+    let is_plain = |column| rows::is_plainly_listed(header, column);
+    !sample.is_words && rows::list_column(header, options).is_some_and(is_plain)
 }
 
 fn check_width(header: &Header<'_>) -> Result<(), Problem> {
@@ -145,10 +144,9 @@ fn table_header<'a>(sample: &'a Sample, options: &ReadOptions) -> Result<Header<
 
 fn plan_baskets(sample: &Sample, options: &ReadOptions) -> Result<Plan, Problem> {
     let header = Header::find(sample, options);
-    let is_listed = |column| rows::is_plainly_listed(&header, column);
     if options.item.is_some()
         || options.split.is_some()
-        || (!sample.is_words && rows::list_column(&header, options).is_some_and(is_listed))
+        || has_plain_lists(sample, &header, options)
     {
         // Under a header of one name, the mark between items is taken for the delimiter.
         let is_cut = |row: &SampleRow| row.cells.len() > 1;

@@ -90,7 +90,9 @@ pub(super) fn is_plainly_table(header: &Header<'_>, taken: &[usize]) -> bool {
     let has_role = |&column: &usize| {
         [ID, ITEM, CUSTOMER, QUANTITY].iter().any(|role| role.fits(&header.names[column]))
     };
+    let answers = columns.iter().filter(|&&column| holds_answers(header, column)).count();
     if !is_grid
+        || answers * 5 >= columns.len() * 4
         || rows < 4
         || columns.iter().any(|column| has_role(column) || holds_ids(header.data, *column))
         || columns.iter().skip(1).all(|&column| holds_answers(header, column))

@@ -75,7 +75,8 @@ pub(super) fn list_column(header: &Header<'_>, options: &ReadOptions) -> Option<
         let mut seen = HashSet::new();
         id == column || header.values(id).all(|value| seen.insert(value))
     };
-    header.named_like(&ID).iter().all(is_unique).then_some(column)
+    let ids = [header.named_like(&ID), header.columns_for("--id", &options.id).ok()?].concat();
+    ids.iter().all(is_unique).then_some(column)
 }
 
 /// Whether the lists in `column` cannot be names that merely have commas in them.

@@ -27,7 +27,7 @@ fn yes_and_no_are_understood_in_any_usual_spelling() {
         let [one, two, three] = &rows;
         for text in [
             format!("jam,rye,tea\n{one}\n\n{two}\n{three}\n"),
-            format!(",jam,rye,tea\n0,{one}\n1,{two}\n,,,\n2,{three}\n"),
+            format!(",jam,rye,tea\n--,,,\n0,{one}\n1,{two}\n,,,\n2,{three}\n"),
             format!("Sales\nOrder,jam,rye,tea\nA,{one}\nB,{two}\nC,{three}\nTotal,1,1,1\n"),
         ] {
             assert_eq!(shown(load("a.csv", &text, &no_options())), "jam+tea /  / rye", "{text}");
@@ -124,15 +124,28 @@ fn ids_times_and_ignored_columns_work_in_every_layout_of_whole_rows() {
 #[test]
 fn a_refusal_has_the_likeliest_flags() {
     let quest: String = (0..30).map(|row| format!("{} {}\n", row / 3, row % 7)).collect();
+    let remarks = "a,b,c,d,note\n".to_owned() + &"1,0,1,0,seen\n0,1,0,1,seen\n".repeat(9);
     for (text, flags) in [
         ("Member,Date,Item\n1,2024-01-01,tea\n", "--id Member,Date --item Item"),
         ("who,jam,tea\nal,1,0\nbo,0,1\n", "--layout one-hot --ignore who"),
         ("tid,item\n1,tea;jam\n2,tea\n", "--item item --split ';'"),
         ("17,tea,jam\n4,tea\n30,jam,tea,rye\n", "--layout baskets --ignore 1"),
         ("sky,wind,play\nsun,low,go\nfog,low,stay\n", "--layout table"),
+        (&remarks, "--layout one-hot --ignore note"),
         (&quest, "--no-header --id 1 --item 2"),
     ] {
         assert_eq!(load("a.txt", text, &no_options()).unwrap_err().likeliest_flags(), Some(flags));
+    }
+}
+
+#[test]
+fn lists_are_not_taken_for_single_items() {
+    let text = "tid,items\n1,tea;jam\n2,tea\n";
+    for options in [as_long("tid", "items"), ReadOptions { split: None, ..split("items", ';') }] {
+        assert_eq!(
+            load("a.csv", text, &options).unwrap_err().likeliest_flags(),
+            Some("--split ';'")
+        );
     }
 }
 

@@ -63,6 +63,7 @@ fn a_table_is_the_same_however_it_was_saved() {
         clean.replace(',', "\t").replace('\n', "\r\n"),
         clean.replace(',', "  "),
         clean.replace(',', ", ").replace("\n9.5", "\n\nheat,wind,sky,rank\n9.5"),
+        format!("{clean}Total,450.5,,30\n"),
         format!("Weather in May\n\n{clean}"),
     ] {
         assert_eq!(load("a.csv", &text, &as_table()).unwrap().dataset, expected, "{text}");
