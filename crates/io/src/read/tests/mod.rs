@@ -7,12 +7,15 @@ mod files;
 mod fuzz;
 mod lists;
 mod long;
+mod parquet;
 mod quantities;
 mod rows;
 mod spmf;
 mod tables;
 mod times;
 mod twins;
+mod typed;
+mod workbooks;
 
 use std::path::PathBuf;
 

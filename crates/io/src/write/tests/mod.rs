@@ -1,5 +1,8 @@
 //! The writers as their callers use them.
 
+mod parquet;
+mod pmml;
+
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
