@@ -205,6 +205,9 @@ pub(super) enum Problem {
     HugeWorkbook(u64),
     #[error("a few rows hold more than {0} MiB of text, which is the limit")]
     HugeCells(usize),
+    #[cfg(not(all(feature = "parquet", feature = "workbooks")))]
+    #[error("reading this file needs the Cargo feature `{0}`, which this build lacks")]
+    Feature(&'static str),
     #[error("the name is empty")]
     NoName,
     #[error("there are no rows of {0}")]

@@ -5,18 +5,23 @@
 //! what the columns mean, and an assembler in `layout` turns batches into transactions.
 //! `pipeline` runs the first and the last in parallel.
 
+// A format that is switched off leaves its errors and some shared parts unused.
+#![cfg_attr(not(all(feature = "parquet", feature = "workbooks")), allow(dead_code))]
+
 mod arff;
 mod cells;
 mod dates;
 mod dictionary;
 mod error;
 mod files;
+#[cfg(any(feature = "parquet", feature = "workbooks"))]
 mod guard;
 mod input;
 mod layout;
 mod lists;
 mod number;
 mod options;
+#[cfg(feature = "parquet")]
 mod parquet;
 mod pipeline;
 mod plan;
@@ -27,7 +32,9 @@ mod spmf;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(any(feature = "parquet", feature = "workbooks"))]
 mod typed;
+#[cfg(feature = "workbooks")]
 mod workbook;
 
 use std::fmt::Display;
@@ -123,11 +130,17 @@ impl Loader<'_> {
         }
         self.files += 1;
         match content {
+            #[cfg(not(feature = "parquet"))]
+            Content::Parquet(_) => Err(Problem::Feature("parquet").in_file(name)),
+            #[cfg(feature = "parquet")]
             Content::Parquet(input) => {
                 let file = parquet::ParquetFile::open(input);
                 self.add_table(name, file.map_err(|why| why.in_file(name))?)
             }
 
+            #[cfg(not(feature = "workbooks"))]
+            Content::Workbook(_) => Err(Problem::Feature("workbooks").in_file(name)),
+            #[cfg(feature = "workbooks")]
             Content::Workbook(input) => {
                 let sheet = workbook::Sheet::open(input, self.options.sheet.as_deref());
                 self.add_table(name, sheet.map_err(|why| why.in_file(name))?)

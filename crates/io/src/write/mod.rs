@@ -9,6 +9,7 @@ mod format;
 mod inspect;
 mod legend;
 mod output;
+#[cfg(feature = "parquet")]
 mod parquet;
 mod pmml;
 mod spelling;
@@ -48,6 +49,13 @@ pub fn write(results: &Results, format: Format, out: &mut (impl Write + Send)) -
     match format {
         Format::Table => write_table(results, results.len(), None, out)?,
         Format::Count => writeln!(out, "{}", results.len())?,
+        #[cfg(not(feature = "parquet"))]
+        Format::Parquet => {
+            let reason =
+                "writing Parquet needs the Cargo feature `parquet`, which this build lacks";
+            return Err(io::Error::new(io::ErrorKind::Unsupported, reason));
+        }
+        #[cfg(feature = "parquet")]
         Format::Parquet => parquet::write(results, out)?,
         Format::Pmml => pmml::write(results, out)?,
         Format::Csv | Format::Jsonl | Format::Fimi => {

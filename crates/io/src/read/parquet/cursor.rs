@@ -70,9 +70,9 @@ impl<T: DataType, F: Fn(&T::T) -> Value<'_> + Send> Cursor for Decoder<T, F> {
     fn read(&mut self, rows: usize, cells: &mut Cells<'_>) -> Result<(), Problem> {
         let Self { reader, value, present, is_list, stored, definitions, repetitions } = self;
         guarded(|| {
+            stored.clear();
             definitions.clear();
             repetitions.clear();
-            stored.clear();
             let (read, ..) =
                 reader.read_records(rows, Some(definitions), Some(repetitions), stored)?;
             if *present == 0 {
@@ -82,14 +82,22 @@ impl<T: DataType, F: Fn(&T::T) -> Value<'_> + Send> Cursor for Decoder<T, F> {
             if rows != if *is_list { starts } else { definitions.len() } {
                 return Err(ParquetError::EOF("a column lacks some of its rows".to_owned()));
             }
-            let mut values = stored.drain(..);
+            let (mut values, mut last) = (stored.iter(), None);
             for (place, level) in definitions.iter().enumerate() {
                 if *is_list && repetitions[place] == 0 {
                     cells.start_list();
                 }
                 let next = if level == present { values.next() } else { None };
-                cells.push(next.as_ref().map_or(Value::Null, &*value));
+                // Ids and times come in runs, and need spelling only once.
+                if next.is_some() && next == last {
+                    cells.repeat();
+                } else {
+                    cells.push(next.map_or(Value::Null, &*value));
+                }
+                last = next;
             }
+            // Texts share their page's reference count, which the next turn will be updating.
+            stored.clear();
             Ok(())
         })
     }

@@ -7,6 +7,7 @@ mod files;
 mod fuzz;
 mod lists;
 mod long;
+#[cfg(feature = "parquet")]
 mod parquet;
 mod quantities;
 mod rows;
@@ -14,7 +15,9 @@ mod spmf;
 mod tables;
 mod times;
 mod twins;
+#[cfg(any(feature = "parquet", feature = "workbooks"))]
 mod typed;
+#[cfg(feature = "workbooks")]
 mod workbooks;
 
 use std::path::PathBuf;

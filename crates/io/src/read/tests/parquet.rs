@@ -60,7 +60,7 @@ fn a_pandas_frame_keeps_its_integers_and_its_clock_but_not_its_index() {
     let ignore = vec!["At".to_owned()];
     let as_table = ReadOptions { layout: Some(Layout::Table), ignore, ..no_options() };
     let table = shown(load("a", sample("pandas.parquet"), &as_table));
-    assert_eq!(table, "Item=1+Order=536365 / Item=2.5+Order=536365 / Item=1+Order=7 / Order=7");
+    assert_eq!(table, "Order=536365+Item=1 / Order=536365+Item=2.5 / Order=7+Item=1 / Order=7");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_list_beside_other_items_must_be_chosen() {
         let tags = ReadOptions { item: Some("TAGS".to_owned()), ..no_options() };
         assert_eq!(shown(load("a", &bytes, &tags)), "tea / jam");
         let by_order = ReadOptions { id: vec!["order".to_owned()], ..tags };
-        assert_eq!(shown(load("a", &bytes, &by_order)), "jam+tea");
+        assert_eq!(shown(load("a", &bytes, &by_order)), "tea+jam");
         let table = ReadOptions { layout: Some(Layout::Table), ..no_options() };
         assert_refused(load("a", &bytes, &table), Blame::Usage, "holds lists");
     }

@@ -21,7 +21,7 @@ fn titles_numbers_dates_and_times_read_alike_in_every_format() {
         let reading = loaded.reading.to_string();
         assert!(reading.contains("1 row of titles"), "{reading}");
         assert_eq!(reading.contains("1 error cell"), name == XLSX, "{reading}");
-        assert_eq!(shown(Ok(loaded)), "85123+tea / tea", "{name}");
+        assert_eq!(shown(Ok(loaded)), "tea+85123 / tea", "{name}");
     }
 }
 
@@ -31,7 +31,7 @@ fn one_of_several_sheets_must_be_chosen() {
     assert_refused(read(no_options()), Blame::Usage, r#"--sheet: 1 "Sales", 3 "Lists""#);
     assert_refused(read(sheet("4")), Blame::Usage, r#"2 "Empty""#);
     assert_refused(read(sheet("Empty")), Blame::Input, "no transactions");
-    assert_eq!(shown(read(sheet("3"))), "jam+tea / jam");
+    assert_eq!(shown(read(sheet("3"))), "tea+jam / jam");
     assert_refused(load("a.csv", "a,b\n", &sheet("1")), Blame::Usage, "--sheet is for workbooks");
 }
 

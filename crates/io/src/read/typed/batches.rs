@@ -21,8 +21,6 @@ const MAX_BATCH_TEXT: usize = 1 << 30;
 pub(in crate::read) struct Cells<'a> {
     text: &'a mut Vec<u8>,
     spans: Spans,
-    /// The last value, unless it was borrowed. Ids and times mostly repeat.
-    last: Option<Value<'static>>,
 }
 
 /// Where the cells of one column are in a text.
@@ -41,7 +39,7 @@ impl Cells<'_> {
         text: &mut Vec<u8>,
     ) -> Result<Spans, Problem> {
         let spans = Spans { values: Vec::with_capacity(rows), list_starts: Vec::new() };
-        let mut cells = Cells { text, spans, last: None };
+        let mut cells = Cells { text, spans };
         cursor.read(rows, &mut cells)?;
         if cells.text.len() > MAX_BATCH_TEXT {
             return Err(Problem::HugeCells(MAX_BATCH_TEXT >> 20));
@@ -57,16 +55,6 @@ impl Cells<'_> {
 
     #[inline]
     pub(in crate::read) fn push(&mut self, value: Value<'_>) {
-        let owned = match value {
-            Value::Integer(number) => Some(Value::Integer(number)),
-            Value::Float(number) => Some(Value::Float(number)),
-            Value::Moment(moment, offset) => Some(Value::Moment(moment, offset)),
-            _ => None,
-        };
-        if owned.is_some() && owned == self.last {
-            return self.repeat();
-        }
-        self.last = owned;
         let start = self.text.len();
         if start <= MAX_BATCH_TEXT {
             value.spell(self.text);

@@ -1,5 +1,6 @@
 //! The writers as their callers use them.
 
+#[cfg(feature = "parquet")]
 mod parquet;
 mod pmml;
 
