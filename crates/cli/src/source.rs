@@ -37,12 +37,13 @@ impl Source {
         let can_be_read_again = |file: &PathBuf| file != "-" && (file.is_file() || file.is_dir());
         let attempt =
             self.files.iter().all(can_be_read_again).then(|| self.read_with(&options, messages));
-        let hint = "none were read; --time names their column".to_owned();
+        let hint = "none were read; if a column has them, name it with --time".to_owned();
         let why = match attempt {
             // A table's dates are values like any other, unless --time says otherwise.
             Some(Ok(loaded)) if !options.fuzzy && loaded.dataset.is_table() => Some(hint),
             Some(Ok(loaded)) => return Ok((loaded, None)),
-            Some(Err(error)) if error.is_for_lack_of_times() => Some(hint),
+            Some(Err(error)) if error.is_without_times() => None,
+            Some(Err(error)) if error.is_unsure_of_times() => Some(hint),
             Some(Err(error)) => Some(format!("none were read: {error}")),
             None => Some(hint),
         };

@@ -81,9 +81,14 @@ impl ReadError {
         }
     }
 
-    /// Whether times were needed, and it is not plain that the input has any.
-    pub fn is_for_lack_of_times(&self) -> bool {
-        matches!(self.0.problem, Problem::NoTimes | Problem::NoSoleTime(_))
+    /// Whether times were needed, and the input has no place for them.
+    pub fn is_without_times(&self) -> bool {
+        matches!(self.0.problem, Problem::NoTimes)
+    }
+
+    /// Whether times were needed, and no one column plainly has them.
+    pub fn is_unsure_of_times(&self) -> bool {
+        matches!(self.0.problem, Problem::NoSoleTime(_))
     }
 
     pub(super) fn in_column(mut self, column: &str) -> Self {

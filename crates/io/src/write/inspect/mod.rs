@@ -24,7 +24,7 @@ pub fn write_inspection(data: &Dataset, out: &mut impl Write) -> io::Result<()> 
     let census = Census::of(data);
     writeln!(out, "Transactions: {}", whole(data.transactions().len()))?;
     if let (Some(&shortest), Some(&longest)) = (census.lengths.first(), census.lengths.last())
-        && longest > 0
+        && !data.is_table()
     {
         let occurrences = data.transactions().occurrences();
         writeln!(

@@ -45,7 +45,7 @@ fn huge_baskets(census: &Census<'_>) -> Option<String> {
 
 fn short_baskets(census: &Census<'_>) -> Option<String> {
     let up_to = |limit| census.lengths.partition_point(|&length| length <= limit);
-    if !census.data.numbers().is_empty() {
+    if census.data.is_table() {
         None
     } else if up_to(1) * 10 > census.lengths.len() * 9 {
         Some(format!(
