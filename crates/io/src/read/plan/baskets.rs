@@ -3,7 +3,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::header::{Header, ITEM};
+use super::header::{BASKET, Header, ITEM};
 use super::rows::{Items, RowColumns};
 use super::sample::{Sample, SampleRow, commonest, is_number};
 use crate::read::ReadOptions;
@@ -13,7 +13,7 @@ use crate::read::error::Problem;
 const KEYED: &str = "the first column looks like ids or dates, not items";
 
 /// The header of baskets. There is one only if a flag names a column, if the first row is like
-/// `Item 1, Item 2…`, or if it alone has no id.
+/// `Items` or `Item 1, Item 2…`, or if it alone has no id.
 pub(super) fn header<'a>(sample: &'a Sample, options: &ReadOptions) -> Header<'a> {
     if let Some(title_rows) = sample.row_with_columns(options) {
         return Header::below(sample, title_rows, true);
@@ -22,9 +22,13 @@ pub(super) fn header<'a>(sample: &'a Sample, options: &ReadOptions) -> Header<'a
     let rows = &sample.rows[title_rows..];
     let lacks_key = || !has_digit(rows[0].cell(0)) && has_row_keys(rows);
     let is_keyed = || options.columns().next().is_some() || begins_with_keys(sample, &rows[1..]);
+    let is_heading = matches!(&rows[0].cells[..], [name] if BASKET.fits(name))
+        && !rows[1..].iter().any(|row| row.cells.contains(&rows[0].cells[0]));
     let is_in_file = !options.no_header
         && !sample.is_fimi
-        && (numbered_from(&rows[0].cells, &rows[1..]).is_some() || (lacks_key() && is_keyed()));
+        && (is_heading
+            || numbered_from(&rows[0].cells, &rows[1..]).is_some()
+            || (lacks_key() && is_keyed()));
     Header::below(sample, title_rows, is_in_file)
 }
 

@@ -90,7 +90,7 @@ fn infer(sample: &Sample, options: &ReadOptions) -> Result<Layout, Problem> {
         options.columns().map(|(flag, name)| header.column(flag, name)).collect()
     };
     let answers = one_hot::header(sample, options);
-    if one_hot::is_plainly_one_hot(&answers, &taken(&answers)?) {
+    if !header.names_id_and_item() && one_hot::is_plainly_one_hot(&answers, &taken(&answers)?) {
         return Ok(Layout::OneHot);
     }
     if has_plain_lists(sample, &header, options) {

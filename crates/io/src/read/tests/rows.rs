@@ -79,6 +79,7 @@ fn a_basket_may_be_in_one_cell() {
 fn row_numbers_dates_and_a_numbered_header_are_no_items() {
     for text in [
         "1,jam,tea\n2,tea\n3,jam,rye,tea\n",
+        "Items\njam,tea\ntea\njam,rye,tea\n",
         "T1 jam tea\nT2 tea\nT3 jam rye tea\n",
         "tid,bought\n1,jam,tea\n2,tea\n3,jam,rye,tea\n",
         "2024-01-01,jam,tea\n2024-01-01,tea\n2024-01-02,jam,rye,tea\n",
