@@ -5,12 +5,13 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 use std::mem::replace;
+use std::str::Utf8Error;
 use std::sync::{Arc, OnceLock};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::{memchr2, memmem, memrchr2};
+use memchr::{memmem, memrchr2};
 
 use crate::read::error::{Excerpt, Problem};
 use crate::read::input::{Input, Stream};
@@ -67,12 +68,10 @@ impl Utf8 {
     fn guess(&mut self, mut unread: Vec<u8>) -> io::Result<()> {
         let first = Encoding::ascii_valid_up_to(&unread);
         self.stream.by_ref().take(1 << 10).read_to_end(&mut unread)?;
-        let line = &unread[first..];
-        let line = memchr2(b'\n', b'\r', line).map_or(line, |end| &line[..=end]);
-        if str::from_utf8(line)
-            .err()
-            .is_none_or(|why| why.error_len().is_none() && why.valid_up_to() > 0)
-        {
+        let letters = unread[first..].split(u8::is_ascii).next().unwrap_or_default();
+        // The last letter may be cut off where the reading stopped.
+        let is_cut = |why: Utf8Error| why.error_len().is_none() && why.valid_up_to() > 0;
+        if str::from_utf8(letters).err().is_none_or(is_cut) {
             self.choose(UTF_8, unread);
             return Ok(());
         }
