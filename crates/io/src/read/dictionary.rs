@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use basketry_model::ItemId;
 use hashbrown::{DefaultHashBuilder, HashTable};
+use multiversion::multiversion;
 
 use super::error::{Excerpt, Problem, ReadError};
 use super::records::{Cell, Records};
@@ -102,7 +103,7 @@ impl Dictionary {
         items.resize(records.ends.len(), Self::BLANK);
         let mut done = 0;
         loop {
-            done += copy_cached(&self.slots, records.cells_from(done), &mut items[done..]);
+            done += copy_cached(&self.slots, records, done, items);
             let Some(cell) = records.cells_from(done).next() else { return Ok(()) };
             items[done] = self.item(cell).map_err(|problem| {
                 let (line, column) = records.place_of(done);
@@ -164,18 +165,14 @@ impl Dictionary {
     }
 }
 
-/// Writes the items of `cells` up to the first that is not in the cache, and counts them. With
-/// no call in it, the loop keeps everything in registers.
-#[inline(always)]
-fn copy_cached<'a>(
-    slots: &[Slot],
-    cells: impl Iterator<Item = Cell<'a>>,
-    items: &mut [ItemId],
-) -> usize {
+/// Writes the items of the cells from `first` on, up to one that is not in the cache, and counts
+/// them. With no call in it, the loop keeps everything in registers.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn copy_cached(slots: &[Slot], records: &Records, first: usize, items: &mut [ItemId]) -> usize {
     let copy = |(cell, item): (Cell<'_>, &mut ItemId)| {
         cached(slots, cell.packed()?).map(|known| *item = known)
     };
-    cells.zip(items).map_while(copy).count()
+    records.cells_from(first).zip(&mut items[first..]).map_while(copy).count()
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr3, memrchr};
+use multiversion::multiversion;
 use wide::u8x16;
 
 use super::{Dialect, is_comment};
@@ -22,7 +23,7 @@ impl Dialect {
         }
         match self.delimiter {
             Some(delimiter) => self.split_cells(delimiter, records)?,
-            None => self.split_words(records),
+            None => split_words(self.newline, records),
         }
         Ok(())
     }
@@ -52,23 +53,11 @@ impl Dialect {
         }
     }
 
-    fn split_words(self, records: &mut Records) {
-        let mut in_word = 0;
-        for base in (0..records.text.len()).step_by(64) {
-            let window = Window::at(&records.text, base);
-            let letters = !window.at_most(b' ');
-            let after_letters = letters << 1 | in_word;
-            in_word = letters >> 63;
-            records.starts.push_bits(base, letters & !after_letters);
-            end_cells(records, base, after_letters & !letters, window.equal(self.newline));
-        }
-    }
-
     fn split_cells(self, delimiter: u8, records: &mut Records) -> Result<(), ReadError> {
         records.starts.push_bits(0, 1);
         let mut from = 0;
         while let Some(quoted) = self.next_quoted(&records.text, from) {
-            self.split_plain(delimiter, records, from..quoted.open());
+            split_plain(delimiter, self.newline, records, from..quoted.open());
             let Quoted::Cell { open, close } = quoted else {
                 let mut lines = records.text[quoted.open()..].split(|&byte| byte == self.newline);
                 let cell = Excerpt::new(lines.next().unwrap_or_default().trim_ascii_end());
@@ -79,21 +68,8 @@ impl Dialect {
             records.starts.set_last(open + unquote(cell));
             from = close + 1;
         }
-        self.split_plain(delimiter, records, from..records.text.len());
+        split_plain(delimiter, self.newline, records, from..records.text.len());
         Ok(())
-    }
-
-    /// Splits a stretch that has no quoted cell.
-    #[inline]
-    fn split_plain(self, delimiter: u8, records: &mut Records, stretch: Range<usize>) {
-        for base in stretch.clone().step_by(64) {
-            let window = Window::at(&records.text, base);
-            let inside = u64::MAX >> 64usize.saturating_sub(stretch.end - base);
-            let newlines = window.equal(self.newline) & inside;
-            let ends = window.equal(delimiter) & inside | newlines;
-            records.starts.push_bits(base + 1, ends);
-            end_cells(records, base, ends, newlines);
-        }
     }
 
     /// The first quoted cell from `from` on. Quotes count only around a whole cell, spaces
@@ -114,6 +90,32 @@ impl Dialect {
             }
             memchr(self.newline, &text[open..close]).map(|_| Quoted::Broken { open })
         })
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn split_words(newline: u8, records: &mut Records) {
+    let mut in_word = 0;
+    for base in (0..records.text.len()).step_by(64) {
+        let window = Window::at(&records.text, base);
+        let letters = !window.at_most(b' ');
+        let after_letters = letters << 1 | in_word;
+        in_word = letters >> 63;
+        records.starts.push_bits(base, letters & !after_letters);
+        end_cells(records, base, after_letters & !letters, window.equal(newline));
+    }
+}
+
+/// Splits a stretch that has no quoted cell.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn split_plain(delimiter: u8, newline: u8, records: &mut Records, stretch: Range<usize>) {
+    for base in stretch.clone().step_by(64) {
+        let window = Window::at(&records.text, base);
+        let inside = u64::MAX >> 64usize.saturating_sub(stretch.end - base);
+        let newlines = window.equal(newline) & inside;
+        let ends = window.equal(delimiter) & inside | newlines;
+        records.starts.push_bits(base + 1, ends);
+        end_cells(records, base, ends, newlines);
     }
 }
 
