@@ -41,7 +41,7 @@ fn one_level(criterion: &mut Criterion, name: &str, data: &Dataset, tuning: Tuni
             for &tally in &columns {
                 root.tally(tally.column as usize, 10.0, &mut scratch).clone_into(&mut kept);
                 if !kept.is_empty() {
-                    root.project(tally, &kept, &mut scratch, black_box(&mut child));
+                    root.project(tally, kept[..].into(), &mut scratch, black_box(&mut child));
                 }
             }
         });
@@ -49,10 +49,10 @@ fn one_level(criterion: &mut Criterion, name: &str, data: &Dataset, tuning: Tuni
 }
 
 fn subset_table(criterion: &mut Criterion, data: &Dataset, tuning: Tuning) {
-    let (root, columns) = project_all(data, tuning);
+    let (root, _) = project_all(data, tuning);
     let mut scratch = Crisp::scratch(data, tuning, Needs::default());
     criterion.bench_function(&format!("subset table/{}", tuning.isa.name()), |bench| {
-        bench.iter(|| black_box(root.count_subsets(columns.len(), 10.0, &mut scratch)).is_some());
+        bench.iter(|| black_box(root.count_subsets(10.0, &mut scratch)).is_some());
     });
 }
 

@@ -4,7 +4,9 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use basketry_model::{Dataset, Fraction, ItemId, Measure, MinSupport, Progress, Row, Schema};
+use basketry_model::{
+    Dataset, Fraction, ItemId, Measure, MinSupport, Progress, Row, Schema, Target,
+};
 use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT};
 
 use crate::ladder::{self, lowest};
@@ -54,7 +56,7 @@ pub(crate) fn candidates(search: Search<'_>) -> String {
 /// The thresholds that would each be enough. They are tried on the default engine, and say so
 /// where another algorithm might still have too many candidates.
 fn eased(search: Search<'_>) -> impl Iterator<Item = (String, u64)> {
-    let remedies = [shorter, higher_support, higher_count].into_iter();
+    let remedies = [shorter, higher_support, higher_count, only_closed].into_iter();
     remedies.filter_map(move |remedy| patiently(search, remedy)).map(move |(setting, results)| {
         match search.method.is_published() {
             true => (format!("{DEFAULT_ENGINE} {setting}"), results),
@@ -148,6 +150,13 @@ fn shorter(search: Search<'_>) -> Remedy {
     let cap = |max| if max == least { search.itemset_limit } else { MOST_SUGGESTED };
     let fitting = (least..lengths.max()).map_while(|max| trial(max, cap(max)));
     fitting.last().or_else(|| trial(lengths.min(), MOST_SUGGESTED).filter(|_| lengths.min() == 1))
+}
+
+fn only_closed(search: Search<'_>) -> Remedy {
+    (search.scope.kind == Kind::Itemsets && search.thresholds.target == Target::Frequent)
+        .then_some(())?;
+    let results = search.with(|it| it.target = Target::Closed).trial(MOST_SUGGESTED).ok()?;
+    Some(("--target closed".to_owned(), results))
 }
 
 fn higher_support(search: Search<'_>) -> Remedy {

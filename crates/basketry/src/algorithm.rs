@@ -137,6 +137,10 @@ fn check_numbers(algorithm: Algorithm, numbers: &str) -> Result<(), Error> {
 }
 
 impl Miner for Method {
+    fn searches_targets(&self) -> bool {
+        !self.is_published()
+    }
+
     fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         let block_size = self.block_size;
         if self.is_published() {

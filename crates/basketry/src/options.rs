@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use basketry_miners::Partition;
-use basketry_model::{Fraction, Granularity, Moment, NamedTerm, TNorm};
+use basketry_model::{Fraction, Granularity, Moment, NamedTerm, TNorm, Target};
 
 use crate::error::refuse;
 use crate::{Algorithm, Error, MaxLift};
@@ -56,6 +56,8 @@ pub struct Options {
     pub max_pair_lift: Option<MaxLift>,
     /// The least dependence of each item of that pair on their mediator: 0.2.
     pub min_dependence: Option<Fraction>,
+    /// Which of the frequent itemsets are reported, or made into rules: all.
+    pub target: Option<Target>,
     /// The fewest items in an itemset, in both sides of a rule, or in a pair and its mediator.
     pub min_length: Option<usize>,
     /// The most items, counted in the same way.

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 
 use basketry_model::{
     AxisError, Clock, Column, Dataset, Field, Fraction, Granularity, Granule, Lengths, Measure,
-    MinSupport, Moment, Progress, Schema, Timeline,
+    MinSupport, Moment, Progress, Schema, Target, Timeline,
 };
 use basketry_rules::measures::{
     self, OF_ITEMSETS, OF_PERIODS, OF_RULES, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT,
@@ -43,6 +43,7 @@ impl Query {
         indirect::check(kind, &options)?;
         check_time(&options)?;
         numbers::check(&options)?;
+        check_target(kind, &options)?;
         let method = Method::new(&options)?;
         let mut query = Self { kind, options, method, order: None };
         query.order = query.resolve_order()?;
@@ -61,6 +62,11 @@ impl Query {
         let options = &self.options;
         let (data, terms) = numbers::with_terms(data.into(), options)?;
         self.method.check_data(&data)?;
+        if let Some(target) = special_target(options).filter(|_| data.memberships().is_some()) {
+            refuse!(
+                "--target {target} needs whole counts, and this data has fuzzy terms: leave their columns out with --ignore, or make them --categorical"
+            );
+        }
         let weights = options.weights.as_ref().map(|given| numbers::weights(data.catalog(), given));
         let scope = Scope {
             kind: self.kind,
@@ -84,6 +90,7 @@ impl Query {
             },
             confidence: options.min_confidence.unwrap_or(DEFAULT_CONFIDENCE),
             pairing: Pairing::new(options),
+            target: options.target.unwrap_or_default(),
             lengths: Lengths::new(
                 options.min_length.max(Some(self.kind.shortest())),
                 options.max_length,
@@ -259,6 +266,26 @@ fn check_lengths(kind: Kind, options: &Options) -> Result<(), Error> {
         (_, Some(0)) => refuse!("--max-length 0 leaves no itemset: the least is 1"),
         (Some(min), Some(max)) if min > max => {
             refuse!("--min-length {min} is more than --max-length {max}")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn special_target(options: &Options) -> Option<Target> {
+    options.target.filter(|&target| target != Target::Frequent)
+}
+
+fn check_target(kind: Kind, options: &Options) -> Result<(), Error> {
+    let Some(target) = special_target(options) else { return Ok(()) };
+    match options.when {
+        _ if kind == Kind::Indirect => refuse!(
+            "--target {target} applies to itemsets and rules, and not to indirect associations"
+        ),
+        _ if options.weights.is_some() => {
+            refuse!("--target {target} cannot be used with --weights")
+        }
+        Some(model) if target != Target::Closed => {
+            refuse!("--target {target} cannot be used with --when {model}: --target closed can")
         }
         _ => Ok(()),
     }

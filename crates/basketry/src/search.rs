@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use basketry_miners::{Effort, Miner, Stopped, Task, Temporal, When};
 use basketry_model::{
     Dataset, Flow, Fraction, Granule, ItemId, Lengths, MinSupport, Moment, Progress, Rows, Sink,
-    Timeline, Weights,
+    Target, Timeline, Weights,
 };
 use basketry_rules::{Counts, Index, Recount, RuleTask};
 
@@ -53,6 +53,7 @@ pub(crate) struct Thresholds {
     pub(crate) confidence: Fraction,
     /// For indirect associations only.
     pub(crate) pairing: Pairing,
+    pub(crate) target: Target,
     pub(crate) lengths: Lengths,
     /// For temporal results only.
     pub(crate) span: u32,
@@ -152,7 +153,8 @@ impl<'a> Search<'a> {
     fn can_mine_sides(self) -> bool {
         let shorter = self.basis_lengths().min() - 1;
         let few = MOST_SHORT_ITEMSETS.min(self.itemset_limit / 10);
-        self.scope.dating.is_none()
+        self.thresholds.target == Target::Frequent
+            && self.scope.dating.is_none()
             && self.scope.weights.is_none()
             && (shorter < 2 || self.on_default_engine().itemsets(1, shorter, few).count().is_ok())
     }
@@ -177,6 +179,7 @@ impl<'a> Search<'a> {
             }
         });
         Task {
+            target: self.thresholds.target,
             lengths: self.thresholds.lengths,
             weights: self.scope.weights.as_ref(),
             excluded: &self.scope.excluded,
@@ -291,6 +294,7 @@ mod tests {
             support: MinSupport::count(1),
             confidence: Fraction::ONE,
             pairing: Pairing::new(&crate::Options::default()),
+            target: Target::Frequent,
             lengths: Lengths::ANY,
             span: 1,
         };

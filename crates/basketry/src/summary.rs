@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use basketry_miners::Effort;
-use basketry_model::{Fraction, Granularity, ItemId, Precision};
+use basketry_model::{Fraction, Granularity, ItemId, Precision, Target};
 use num_bigint::BigUint;
 
 use crate::search::Search;
@@ -107,6 +107,9 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
         };
         parts.push(format!("{} of at least {span}", dating.model));
         parts.extend(dating.since.map(|since| format!("active since {since}")));
+    }
+    if thresholds.target != Target::Frequent {
+        parts.push(format!("target {}", thresholds.target));
     }
     if lengths.min() > scope.kind.shortest() {
         parts.push(format!("at least {}", counted(lengths.min(), "item")));

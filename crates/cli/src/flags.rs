@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use basketry::io::{Format, Layout, ReadError, ReadOptions, read_memberships, read_weights};
 use basketry::miners::Partition;
-use basketry::model::{Fraction, Granularity, Moment, TNorm};
+use basketry::model::{Fraction, Granularity, Moment, TNorm, Target};
 use basketry::{Algorithm, MaxLift, MaxResults, Options, TimeModel};
 use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
@@ -174,6 +174,9 @@ struct Thresholds {
     /// Least dependence of each item of the pair on the mediator, up to 1 [default: 0.2]
     #[arg(long, value_name = "COSINE")]
     min_dependence: Option<Fraction>,
+    /// Which itemsets: frequent, closed, maximal or generators [default: frequent]
+    #[arg(long, value_name = "NAME")]
+    target: Option<Target>,
     /// Fewest items in a result
     #[arg(long, value_name = "N")]
     min_length: Option<usize>,
@@ -322,6 +325,7 @@ impl Mining {
             max_pair_support: thresholds.max_pair_support,
             max_pair_lift: thresholds.max_pair_lift,
             min_dependence: thresholds.min_dependence,
+            target: thresholds.target,
             min_length: thresholds.min_length,
             max_length: thresholds.max_length,
             exclude: thresholds.exclude.clone(),

@@ -22,6 +22,7 @@ pub use candidates::{
 pub use covers::Covers;
 pub use partition::{count_items, count_partitioned, lifespans};
 pub use projection::{
-    Count, Cover, Crisp, Fuzzy, Layout, LayoutRule, Needs, Projection, SubsetCounts, Tally, Tuning,
+    Count, Cover, Crisp, Fuzzy, Kept, Layout, LayoutRule, Needs, Projection, Run, SubsetCounts,
+    Tally, Tuning, Witnesses,
 };
 pub use vector::Isa;

@@ -19,6 +19,7 @@
 //! ```
 
 mod engine;
+mod filter;
 mod periods;
 mod published;
 mod task;

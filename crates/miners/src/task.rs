@@ -2,14 +2,27 @@
 
 use basketry_model::{
     AnySink, Dataset, Granule, Interval, ItemId, Lengths, MinSupport, Period, Precision, Progress,
-    Sink, Timeline, Transactions, Weights,
+    Sink, Target, Timeline, Transactions, Weights,
 };
+
+use crate::filter;
 
 /// A search for itemsets. All miners give the same results for the same task.
 pub trait Miner {
     /// Pushes every itemset that `task` asks for into `sink`, on the current rayon pool.
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
-        AnySink::wrap(sink, |sink| self.search(task, sink))
+        task.check_target()?;
+        AnySink::wrap(sink, |sink| match task.target {
+            Target::Frequent => self.search(task, sink),
+            _ if self.searches_targets() => self.search(task, sink),
+            _ => filter::mine(task, sink, |all, rows| self.mine(all, rows)),
+        })
+    }
+
+    /// Whether [`search`](Self::search) heeds [`Task::target`]. If not, [`mine`](Self::mine) holds
+    /// all the frequent itemsets and filters them.
+    fn searches_targets(&self) -> bool {
+        false
     }
 
     /// What [`mine`](Self::mine) does, for one type of sink.
@@ -35,6 +48,9 @@ pub struct Task<'a> {
     /// With these, the share in `support` applies to support times the sum of an itemset's
     /// weights. Only for [`When::Always`].
     pub weights: Option<&'a Weights>,
+    /// Which of the frequent itemsets to report. Terms and weights allow no other than the default,
+    /// and time only [`Target::Closed`] besides.
+    pub target: Target,
     /// The lengths to report.
     pub lengths: Lengths,
     /// Items to take out of the transactions. A transaction that this empties still counts.
@@ -54,6 +70,7 @@ impl<'a> Task<'a> {
             data,
             support,
             weights: None,
+            target: Target::Frequent,
             lengths: Lengths::ANY,
             excluded: &[],
             when: When::Always,
@@ -77,6 +94,14 @@ impl<'a> Task<'a> {
     pub(crate) fn check_plain(&self) -> Result<(), Stopped> {
         let is_plain = self.data.memberships().is_none() && self.weights.is_none();
         if is_plain { Ok(()) } else { Err(Stopped::Unsupported) }
+    }
+
+    fn check_target(&self) -> Result<(), Stopped> {
+        match (self.target, self.when) {
+            (Target::Frequent, _) => Ok(()),
+            (Target::Closed, _) | (_, When::Always) => self.check_plain(),
+            _ => Err(Stopped::Unsupported),
+        }
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), Stopped> {
@@ -153,7 +178,7 @@ pub enum Stopped {
     /// The miner would hold more than [`Task::max_candidates`].
     #[error("there are too many candidates")]
     TooManyCandidates,
-    /// The miner is not made for the task's [`When`], terms or weights.
+    /// The miner is not made for the task's [`When`], target, terms or weights.
     #[error("this miner does not do that kind of task")]
     Unsupported,
 }

@@ -4,7 +4,9 @@ use basketry_kernels::{Isa, Layout, LayoutRule, Tuning};
 use basketry_miners::{Engine, Miner, Stopped, Task};
 use basketry_model::{Counter, Dataset, Flow, MinSupport, Progress, Row, Sink};
 use basketry_oracle::Mode;
-use basketry_oracle::strategies::{Size, cases, config, fuzzy_cases, weighted_cases};
+use basketry_oracle::strategies::{
+    Size, cases, config, fuzzy_cases, targeted_cases, weighted_cases,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -75,6 +77,33 @@ proptest! {
     fn counting_agrees_with_listing((data, question) in cases(Size::DENSE, MODES), engine in engines()) {
         let (counter, rows): (Counter, basketry_model::Rows) = (mine_into(&engine, &data, &question), mine_into(&engine, &data, &question));
         prop_assert_eq!(counter.total(), rows.len().into());
+    }
+}
+
+/// The oracle looks at every subset of every frequent itemset, so baskets are shorter here.
+fn sizes_for_targets() -> impl Strategy<Value = Size> {
+    let long = Size { rows: 3000, ..Size::SMALL };
+    select(vec![
+        Size::SMALL,
+        Size::SMALL,
+        Size { basket: 8, ..Size::DENSE },
+        Size { basket: 6, ..Size::WIDE },
+        Size { items: 40, basket: 7, rows: 200 },
+        long,
+    ])
+}
+
+proptest! {
+    #![proptest_config(config(1500))]
+
+    #[test]
+    fn targets((data, question) in sizes_for_targets().prop_flat_map(|size| targeted_cases(size, &[Mode::Always])), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
+
+    #[test]
+    fn closed_in_time((data, question) in sizes_for_targets().prop_flat_map(|size| targeted_cases(size, &MODES[1..])), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
     }
 }
 

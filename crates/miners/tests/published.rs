@@ -8,7 +8,9 @@ use basketry_miners::{
     Temporal, TemporalApriori, When,
 };
 use basketry_model::{Clock, Counter, Dataset, Granule, MinSupport, Time, Timeline, Times};
-use basketry_oracle::strategies::{Size, cases, config, fuzzy_cases, weighted_cases};
+use basketry_oracle::strategies::{
+    Size, cases, config, fuzzy_cases, targeted_cases, weighted_cases,
+};
 use basketry_oracle::{Mode, Question};
 use proptest::prelude::*;
 
@@ -42,6 +44,14 @@ proptest! {
     #[test]
     fn fuzzy_apriori((data, question) in prop_oneof![fuzzy_cases(Size::DENSE, MODES), fuzzy_cases(Size::WIDE, MODES), weighted_cases(Size::DENSE), weighted_cases(Size::WIDE)]) {
         agrees_with_oracle(&FuzzyApriori, &data, &question)?;
+    }
+
+    #[test]
+    fn targets_by_filtering((data, question) in targeted_cases(Size::SMALL, MODES)) {
+        match question.mode {
+            Mode::Always => agrees_with_oracle(&Dic::default(), &data, &question)?,
+            _ => agrees_with_oracle(&TemporalApriori, &data, &question)?,
+        }
     }
 
     #[test]

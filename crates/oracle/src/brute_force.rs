@@ -1,6 +1,8 @@
 //! The definitions, applied to every itemset, every interval and every way to split a rule.
 
-use basketry_model::{Dataset, Fraction, Interval, ItemId, Timeline};
+use std::collections::{BTreeMap, BTreeSet};
+
+use basketry_model::{Dataset, Fraction, Interval, ItemId, Lengths, Target, Timeline};
 
 use crate::counting::{count, excess, joined, membership, sum, whole};
 use crate::question::sorted;
@@ -11,10 +13,47 @@ use crate::{Finding, Mode, Question};
 /// Each itemset that reaches the minimum count is visited, so the data may have many items as
 /// long as no transaction has more than about 16.
 pub fn itemsets(data: &Dataset, question: &Question) -> Vec<Finding> {
+    if question.target != Target::Frequent {
+        return targeted(data, question);
+    }
     let oracle = Oracle { data, question, timeline: question.timeline(data) };
     let mut found = Vec::new();
     oracle.extend(&[], &whole(0..data.transactions().len()), &mut found);
     sorted(found)
+}
+
+/// Holds each frequent itemset against every one of its proper subsets.
+fn targeted(data: &Dataset, question: &Question) -> Vec<Finding> {
+    let mut all = itemsets(
+        data,
+        &Question { target: Target::Frequent, lengths: Lengths::ANY, ..question.clone() },
+    );
+    let mut counts: BTreeMap<_, _> =
+        all.iter().map(|it| ((it.left.clone(), it.interval), it.count)).collect();
+    counts.insert((Vec::new(), None), data.transactions().len() as f64);
+    let mut unwanted = BTreeSet::new();
+    for larger in &all {
+        for subset in 0..(1 << larger.left.len()) - 1 {
+            let smaller = (pick(&larger.left, subset), larger.interval);
+            let is_equal = counts.get(&smaller) == Some(&larger.count);
+            unwanted.extend(match question.target {
+                Target::Maximal => Some(smaller),
+                Target::Closed if is_equal => Some(smaller),
+                Target::Generators if is_equal => Some((larger.left.clone(), None)),
+                _ => None,
+            });
+        }
+    }
+    all.retain(|it| {
+        question.lengths.admits(it.left.len())
+            && !unwanted.contains(&(it.left.clone(), it.interval))
+    });
+    all
+}
+
+/// The items whose bits are set in `subset`.
+fn pick(items: &[ItemId], subset: u64) -> Vec<ItemId> {
+    (0..).zip(items).filter(|(place, _)| subset >> place & 1 == 1).map(|(_, &item)| item).collect()
 }
 
 /// Every rule of those itemsets that reaches `min_confidence`, weighted if there are weights, sorted.
@@ -28,11 +67,7 @@ pub fn rules(data: &Dataset, question: &Question, min_confidence: Fraction) -> V
         };
         let count = |side: &[ItemId]| count(data, side, range.clone());
         for split in 1..(1u64 << itemset.left.len()) - 1 {
-            let [left, right] = [0, 1].map(|bit| {
-                let items = itemset.left.iter().enumerate();
-                let side = items.filter(|(place, _)| split >> place & 1 == bit);
-                side.map(|(_, &item)| item).collect::<Vec<_>>()
-            });
+            let [left, right] = [!split, split].map(|side| pick(&itemset.left, side));
             let weighted = itemset.count * question.weight(&itemset.left);
             if excess(weighted, min_confidence, count(&left) * question.weight(&left)) >= 0.0 {
                 let sides = Some([count(&left), count(&right)]);

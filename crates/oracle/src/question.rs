@@ -3,7 +3,8 @@
 use std::num::NonZeroU64;
 
 use basketry_model::{
-    Dataset, Granularity, Granule, Interval, ItemId, Lengths, MinSupport, Row, Timeline, Weights,
+    Dataset, Granularity, Granule, Interval, ItemId, Lengths, MinSupport, Row, Target, Timeline,
+    Weights,
 };
 
 /// Which itemsets are wanted.
@@ -13,6 +14,8 @@ pub struct Question {
     pub support: MinSupport,
     /// With these, the share in `support` applies to weighted support.
     pub weights: Option<Weights>,
+    /// Which of the frequent itemsets to report.
+    pub target: Target,
     /// The lengths to report.
     pub lengths: Lengths,
     /// Items to take out of the transactions.
@@ -33,6 +36,7 @@ impl Question {
         Self {
             support,
             weights: None,
+            target: Target::Frequent,
             lengths: Lengths::ANY,
             excluded: Vec::new(),
             mode: Mode::Always,

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 
 use basketry_model::{
     Attribute, Clock, Dataset, Fraction, Granularity, Granule, ItemId, Lengths, Memberships,
-    MinSupport, Series, TNorm, Time, Times, TransactionsBuilder, Weights,
+    MinSupport, Series, TNorm, Target, Time, Times, TransactionsBuilder, Weights,
 };
 use proptest::collection::vec;
 use proptest::option::weighted;
@@ -59,6 +59,17 @@ pub fn cases(size: Size, modes: &[Mode]) -> impl Strategy<Value = (Dataset, Ques
         let items = data.catalog().len();
         question.excluded.retain(|item| item.index() < items);
         (data, question)
+    })
+}
+
+/// Like [`cases`], for each target other than the default that the mode allows.
+pub fn targeted_cases(
+    size: Size,
+    modes: &[Mode],
+) -> impl Strategy<Value = (Dataset, Question)> + use<> {
+    (cases(size, modes), select(&Target::ALL[1..])).prop_map(|((data, question), target)| {
+        let target = if question.mode == Mode::Always { target } else { Target::Closed };
+        (data, Question { target, ..question })
     })
 }
 
@@ -156,6 +167,7 @@ fn questions(modes: &[Mode]) -> impl Strategy<Value = Question> + use<> {
         |((share, count), (min, more), excluded, mode, (width, min_span, since))| Question {
             support: MinSupport { share, count },
             weights: None,
+            target: Target::Frequent,
             lengths: Lengths::new(min, more.map(|more| min.unwrap_or(1) + more)),
             excluded,
             mode,

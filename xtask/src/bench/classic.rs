@@ -38,7 +38,7 @@ pub(super) struct Mode {
 pub(super) const COUNT: Mode =
     Mode { name: "count", writes: false, basketry: "--format count", borgelt: "-ts", lcm: "F" };
 
-pub(super) const MODES: [Mode; 2] = [
+pub(super) const MODES: [Mode; 4] = [
     COUNT,
     Mode {
         name: "write",
@@ -46,6 +46,20 @@ pub(super) const MODES: [Mode; 2] = [
         basketry: "--format fimi --max-results none",
         borgelt: "-ts",
         lcm: "Ff",
+    },
+    Mode {
+        name: "closed",
+        writes: true,
+        basketry: "--target closed --format fimi --max-results none",
+        borgelt: "-tc",
+        lcm: "Cf",
+    },
+    Mode {
+        name: "maximal",
+        writes: true,
+        basketry: "--target maximal --format fimi --max-results none",
+        borgelt: "-tm",
+        lcm: "Mf",
     },
 ];
 

@@ -8,6 +8,7 @@ use basketry_model::{Dataset, ItemId, Memberships, Series, TNorm, Transactions};
 use bitvec::prelude::{BitVec, Lsb0};
 
 use crate::series::term;
+use crate::vector::ones;
 use crate::{Isa, count_items};
 
 /// An item gets a bitmap when it is in one transaction of this many, or more. No cover then takes
@@ -84,6 +85,35 @@ impl<'a> Covers<'a> {
                 None => count_common_bits(covers.filter_map(Cover::words), range) as f64,
             },
         )
+    }
+
+    /// Whether some transaction holds all of the ordinary `items` but the one at `place`, and lacks
+    /// that one. There are two items or more. It stops at the first such transaction.
+    pub fn can_lack(&self, items: &[ItemId], place: usize) -> bool {
+        const BLOCK: usize = 16;
+        let cover = |item: &ItemId| &self.covers[item.index()];
+        let lacked = cover(&items[place]);
+        let others = items[..place].iter().chain(&items[place + 1..]).map(cover);
+        if let Some(rarest) = others.clone().filter_map(Cover::list).min_by_key(|list| list.len()) {
+            return rarest
+                .iter()
+                .any(|&at| others.clone().all(|it| it.contains(at)) && !lacked.contains(at));
+        }
+        let words = self.transactions.len().div_ceil(64);
+        (0..words).step_by(BLOCK).any(|start| {
+            let common = &mut [u64::MAX; BLOCK][..BLOCK.min(words - start)];
+            for bitmap in others.clone().filter_map(Cover::words) {
+                common.iter_mut().zip(&bitmap[start..]).for_each(|(word, other)| *word &= other);
+            }
+            match lacked.words() {
+                Some(bitmap) => {
+                    common.iter().zip(&bitmap[start..]).any(|(all, own)| all & !own != 0)
+                }
+                None => (start..).zip(common).any(|(word, &mut bits)| {
+                    ones(bits).any(|bit| !lacked.contains((word * 64 + bit) as u32))
+                }),
+            }
+        })
     }
 
     /// Sets `counts[other]` to the count of `item` with each of `others`, over all the data.
@@ -238,6 +268,20 @@ mod tests {
             let (data, range) = (data(t_norm), a.min(b)..a.max(b));
             let count = Covers::new(&data, items.clone()).count(&items, range.clone());
             assert_eq!(count, scan(&items, range, t_norm));
+        }
+    }
+
+    #[test]
+    fn an_item_can_be_lacked_just_when_it_lowers_the_count() {
+        let data = data(TNorm::Product);
+        let covers = Covers::new(&data, data.catalog().ids());
+        for subset in (0u64..1 << FIRST_TERM).filter(|subset| subset.count_ones() >= 2) {
+            let items = Vec::from_iter(ones(subset).map(ItemId::new));
+            for place in 0..items.len() {
+                let others = [&items[..place], &items[place + 1..]].concat();
+                let lowers = covers.count(&items, 0..ROWS) < covers.count(&others, 0..ROWS);
+                assert_eq!(covers.can_lack(&items, place), lowers);
+            }
         }
     }
 

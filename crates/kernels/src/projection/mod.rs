@@ -3,6 +3,9 @@
 //! A depth-first search takes two steps at each node. It [tallies](Projection::tally) one column
 //! against those before it, chooses among the survivors, and [projects](Projection::project) the
 //! column's rows onto its choice. Each projection takes whichever [`Layout`] suits its shape.
+//!
+//! A search for closed or maximal itemsets also keeps [`Witnesses`]: columns that it has passed,
+//! which can no longer join the itemset but can show that it has a superset.
 
 mod crisp;
 mod fuzzy;
@@ -38,8 +41,8 @@ pub trait Projection: Default + Send + Sync {
     /// Readies it for tallies, once its columns are final.
     fn prepare(&mut self, _scratch: &mut Self::Scratch) {}
 
-    /// Among the rows that hold `column`, counts each column before it, and gives those that
-    /// reach `floor`, which is above 0.
+    /// Among the rows that hold `column`, counts each column before it, or every column if there
+    /// are witnesses, and gives those that reach `floor`, which is above 0.
     fn tally<'s>(
         &self,
         column: usize,
@@ -52,7 +55,7 @@ pub trait Projection: Default + Send + Sync {
     fn project(
         &self,
         tallied: Tally<Self::Count>,
-        kept: &[Tally<Self::Count>],
+        kept: Kept<'_, Self::Count>,
         scratch: &mut Self::Scratch,
         child: &mut Self,
     );
@@ -60,20 +63,51 @@ pub trait Projection: Default + Send + Sync {
     /// The transactions that hold a column. Takes [`Needs::covers`].
     fn cover<'s>(&self, of: Tally<Self::Count>, scratch: &'s mut Self::Scratch) -> Cover<'s>;
 
-    /// Drops all of its `width` columns but `kept`, which are in ascending order. Takes
-    /// [`Needs::covers`].
-    fn retain(&mut self, width: usize, kept: &[Tally<Self::Count>], scratch: &Self::Scratch);
+    /// Drops all of its columns but `kept`, which are in ascending order. Takes [`Needs::covers`].
+    fn retain(&mut self, kept: Kept<'_, Self::Count>, scratch: &Self::Scratch);
 
-    /// Counts every subset of the first few of its `width` columns at once, where the layout
-    /// makes that cheaper than searching them.
+    /// Counts every subset of the first few candidates at once, where the layout makes that cheaper
+    /// than searching them. With [`Witnesses::Closure`] it chooses only the closed ones.
     fn count_subsets<'s>(
         &self,
-        _width: usize,
         _floor: f64,
         _scratch: &'s mut Self::Scratch,
     ) -> Option<SubsetCounts<'s>> {
         None
     }
+
+    /// The most candidates, from the first on, that reach `floor` together, where the layout makes
+    /// that cheap to find. Takes [`Witnesses::Extension`].
+    fn longest_run(&self, _floor: f64, _scratch: &mut Self::Scratch) -> Option<Run> {
+        None
+    }
+}
+
+/// The columns of a new projection.
+#[derive(Clone, Copy, Debug)]
+pub struct Kept<'a, N = u32> {
+    /// Where each comes from: first the candidates, and then the witnesses.
+    pub columns: &'a [Tally<N>],
+    /// How many are candidates. Only those can be tallied.
+    pub candidates: usize,
+}
+
+impl<'a, N> From<&'a [Tally<N>]> for Kept<'a, N> {
+    /// Candidates alone.
+    fn from(columns: &'a [Tally<N>]) -> Self {
+        Self { columns, candidates: columns.len() }
+    }
+}
+
+/// The first few candidates of a projection, taken together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// How many they are.
+    pub columns: usize,
+    /// The rows that hold them all.
+    pub count: u32,
+    /// Whether no other column reaches the floor with them.
+    pub is_maximal: bool,
 }
 
 /// A count above 0: of transactions, or a sum of memberships.
@@ -126,6 +160,20 @@ pub struct Cover<'a> {
 pub struct Needs {
     /// It will ask which transactions hold a column, so rows must not be merged.
     pub covers: bool,
+    /// What it will ask of the columns that it has passed.
+    pub witnesses: Witnesses,
+}
+
+/// What a search needs to know of the columns that it has passed. Only for whole counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Witnesses {
+    /// Nothing.
+    #[default]
+    None,
+    /// Whether one is in every row of an itemset. Where it is not, its count may come out low.
+    Closure,
+    /// Whether one reaches the floor with an itemset.
+    Extension,
 }
 
 /// Makes `buffer` at least `len` long. Buffers never shrink, so that kernels can store a whole

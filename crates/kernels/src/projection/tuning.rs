@@ -5,7 +5,7 @@ use std::ops::Range;
 use basketry_model::Transactions;
 
 use super::crisp::{bitmaps, masks};
-use super::{Needs, Tally};
+use super::{Kept, Needs, Witnesses};
 use crate::Isa;
 
 /// Fewer rows than this are searched faster as one-word bitmaps than they are transposed.
@@ -51,22 +51,25 @@ impl Default for Tuning {
 pub(super) struct Shape {
     rows: usize,
     width: usize,
+    candidates: usize,
     occurrences: usize,
 }
 
 impl Shape {
     #[inline]
-    pub(super) fn new(rows: usize, columns: &[Tally]) -> Self {
+    pub(super) fn new(rows: usize, Kept { columns, candidates }: Kept<'_>) -> Self {
         let occurrences = columns.iter().map(|tally| tally.count as usize).sum();
-        Self { rows: rows.min(occurrences), width: columns.len(), occurrences }
+        Self { rows: rows.min(occurrences), width: columns.len(), candidates, occurrences }
     }
 }
 
 impl Tuning {
     #[inline]
     pub(super) fn layout(&self, shape: Shape, needs: Needs) -> Layout {
-        let Shape { rows, width, occurrences } = shape;
-        let masks_can_serve = width <= masks::MAX_WIDTH && !needs.covers;
+        let Shape { rows, width, candidates, occurrences } = shape;
+        // Merged rows lose their transactions, and their witnesses' counts.
+        let masks_can_serve =
+            width <= masks::MAX_WIDTH && !needs.covers && needs.witnesses != Witnesses::Extension;
         if let Some(choose) = self.forced_layout {
             return choose(rows, width).min(if masks_can_serve {
                 Layout::Masks
@@ -75,7 +78,10 @@ impl Tuning {
             });
         }
         let is_dense = 10 * occurrences >= 3 * rows * width;
-        if masks_can_serve && rows >= ROWS_FOR_MASKS && (is_dense || width <= self.table_columns) {
+        if masks_can_serve
+            && rows >= ROWS_FOR_MASKS
+            && (is_dense || candidates <= self.table_columns)
+        {
             return Layout::Masks;
         }
         if rows <= 64 {
@@ -106,13 +112,13 @@ impl Tuning {
     /// Whether to merge equal masks. A table does that by itself.
     #[inline]
     pub(super) fn merges(&self, shape: Shape) -> bool {
-        shape.width > self.table_columns
+        shape.candidates > self.table_columns
     }
 
     /// Whether shorter bitmaps will repay the cost of squeezing them.
     #[inline]
     pub(super) fn compacts(&self, shape: Shape, capacity: usize) -> bool {
-        bitmaps::stride(shape.rows) * 64 * 2 <= capacity && shape.width >= self.table_columns
+        bitmaps::stride(shape.rows) * 64 * 2 <= capacity && shape.candidates >= self.table_columns
     }
 
     /// The columns for a table of this many rows: a few rows do not repay a large one.

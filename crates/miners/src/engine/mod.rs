@@ -6,8 +6,10 @@
 mod classic;
 mod criterion;
 mod lifespan;
+mod node;
 mod periods;
 mod search;
+mod shadows;
 mod weighted;
 mod workers;
 
@@ -29,6 +31,10 @@ pub struct Engine {
 }
 
 impl Miner for Engine {
+    fn searches_targets(&self) -> bool {
+        true
+    }
+
     fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
         match task.data.memberships() {
             None => self.search_in::<Crisp>(task, sink),

@@ -1,9 +1,10 @@
 //! Frequent in some interval of the itemset's lifespan, which is anti-monotone.
 
 use basketry_kernels::{Count, Cover, Tally, lifespans};
-use basketry_model::{Family, Flow, Interval, ItemId, Sink};
+use basketry_model::{Family, Flow, Interval, ItemId, Sink, Target};
 
 use super::criterion::{Criterion, Settled, commonest_first};
+use super::shadows::Shadows;
 use crate::periods::{History, PeriodFinder};
 
 use crate::{Task, Temporal};
@@ -12,12 +13,13 @@ pub(super) struct Periods<'a> {
     time: Temporal<'a>,
     finder: PeriodFinder<'a>,
     lifespans: Vec<Interval>,
+    task: Task<'a>,
 }
 
 impl<'a> Periods<'a> {
-    pub(super) fn new(task: &Task<'_>, time: Temporal<'a>) -> Self {
+    pub(super) fn new(task: &Task<'a>, time: Temporal<'a>) -> Self {
         let lifespans = lifespans(task.data, time.timeline);
-        Self { time, finder: PeriodFinder::new(task, time), lifespans }
+        Self { time, finder: PeriodFinder::new(task, time), lifespans, task: *task }
     }
 }
 
@@ -82,6 +84,14 @@ impl Criterion for Periods<'_> {
         }
         self.finder.trace(cover, history);
         self.finder.for_each_period(history, lifespan, |interval, count| {
+            if self.task.target == Target::Closed {
+                let Self { task, time, finder, lifespans } = self;
+                let shadows =
+                    Shadows { task, timeline: time.timeline, finder, lifespans, interval };
+                if shadows.fall_on(family.core, cover.transactions, lifespan) {
+                    return Flow::Continue(());
+                }
+            }
             let period = Some(self.time.period(interval, family.count));
             sink.push_family(&Family { count, period, ..family })
         })

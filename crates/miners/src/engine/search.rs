@@ -4,13 +4,21 @@
 //! may still join. The branch for a column adds that item and goes on with the columns before it,
 //! so every itemset is reached once. An item that is in all of a branch's transactions is a
 //! *perfect extension*: it changes no count, so it leaves the search and rides along as optional.
+//!
+//! The other targets store no results, and change a few steps:
+//!
+//! - A closed or maximal itemset holds all of its perfect extensions. The columns that the search
+//!   has passed stay on as *witnesses*. One that is in all of a branch's transactions ends the
+//!   branch, and an itemset is maximal when no column at all survives with it.
+//! - A generator holds none of them, and a branch ends at the first itemset that is no generator.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use basketry_kernels::{Count, Cover, Needs, Projection, Tally, Tuning};
-use basketry_model::{Family, Flow, ItemId, Precision, Sink, SubsetTable};
+use basketry_kernels::{Count, Cover, Covers, Needs, Projection, Tally, Tuning, Witnesses};
+use basketry_model::{Family, Flow, ItemId, Precision, Sink, SubsetTable, Target};
 
 use super::Criterion;
+use super::node::{Node, Path};
 use super::workers::Workers;
 use crate::{Effort, Stopped, Task};
 
@@ -23,13 +31,20 @@ pub(super) fn run<P: Projection, C: Criterion, S: Sink>(
     tuning: Tuning,
     sink: &mut S,
 ) -> Result<Effort, Stopped> {
-    let needs = Needs { covers: C::NEEDS_COVERS };
+    let witnesses = match task.target {
+        Target::Frequent | Target::Generators => Witnesses::None,
+        Target::Closed => Witnesses::Closure,
+        Target::Maximal => Witnesses::Extension,
+    };
+    let needs = Needs { covers: C::NEEDS_COVERS, witnesses };
+    let covers = || Covers::new(task.data, task.data.catalog().ids());
     let shared = Shared::<P, C, S> {
         task,
         criterion,
         workers: Workers::new(sink.fork(), task.progress),
         tuning,
         needs,
+        covers: (task.target == Target::Generators).then(covers),
     };
     let mut worker = shared.new_worker(sink.fork());
     let mut scope = criterion.widest();
@@ -55,55 +70,35 @@ struct Shared<'a, P: Projection, C: Criterion, S> {
     workers: Workers<'a, Worker<P, C, S>, S>,
     tuning: Tuning,
     needs: Needs,
+    /// Only for generators.
+    covers: Option<Covers<'a>>,
 }
 
 impl<P: Projection, C: Criterion, S> Shared<'_, P, C, S> {
     fn new_worker(&self, sink: S) -> Worker<P, C, S> {
-        let (path, spare_nodes, judging, candidates) = Default::default();
+        let (path, spare_nodes, witnesses, judging, candidates) = Default::default();
         Worker {
             sink,
             path,
             spare_nodes,
+            witnesses,
             counting: P::scratch(self.task.data, self.tuning, self.needs),
             judging,
             candidates,
         }
     }
-}
-
-/// The ways to extend an itemset.
-#[derive(Default)]
-struct Node<P: Projection> {
-    /// Filled only when something will be counted in it.
-    rows: P,
-    /// Each column's count, beside the column that it was in the parent.
-    columns: Vec<Tally<P::Count>>,
-    /// Each column's item.
-    items: Vec<ItemId>,
-}
-
-impl<P: Projection> Node<P> {
-    #[inline]
-    fn tally(&self, column: usize) -> Tally<P::Count> {
-        Tally { column: column as u32, count: self.columns[column].count }
-    }
 
     #[inline]
-    fn name_columns(&mut self, parent_items: &[ItemId]) {
-        self.items.clear();
-        self.items.extend(self.columns.iter().map(|tally| parent_items[tally.column as usize]));
+    fn has_witnesses(&self) -> bool {
+        self.needs.witnesses != Witnesses::None
     }
 
-    fn occurrences(&self, columns: Range<usize>) -> u64 {
-        self.columns[columns].iter().map(|tally| tally.count.into() as u64).sum()
+    /// Whether each item lowers the count of the others. The tallies have shown that for the last
+    /// two.
+    fn is_generator(&self, covers: &Covers<'_>, items: &[ItemId], count: f64) -> bool {
+        count < self.task.transactions().len() as f64
+            && (0..items.len().saturating_sub(2)).rev().all(|place| covers.can_lack(items, place))
     }
-}
-
-/// The itemset that a worker stands at.
-#[derive(Clone, Default)]
-struct Path {
-    core: Vec<ItemId>,
-    optional: Vec<ItemId>,
 }
 
 struct Worker<P: Projection, C: Criterion, S> {
@@ -111,6 +106,8 @@ struct Worker<P: Projection, C: Criterion, S> {
     path: Path,
     /// Boxed, since a node is large and moves on and off this stack all the time.
     spare_nodes: Vec<Box<Node<P>>>,
+    /// Those of the branch that is being tallied.
+    witnesses: Vec<Tally<P::Count>>,
     counting: P::Scratch,
     judging: C::Scratch,
     candidates: u64,
@@ -130,19 +127,21 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         root.columns.retain(|tally: &Tally<P::Count>| tally.count.into() >= floor);
         criterion.arrange(scope, &mut root.columns, &items);
         root.name_columns(&items);
+        root.candidates = root.columns.len();
         root.rows = P::new(task.data, &root.columns, &mut self.counting);
         self.prepare(shared, &mut root, *scope);
-        shared.workers.begin(root.occurrences(0..root.items.len()));
+        shared.workers.begin(root.occurrences(0..root.candidates));
         root
     }
 
     /// Reports every extension of the path by some of the node's items.
     fn explore(&mut self, shared: &Shared<'_, P, C, S>, node: &Node<P>, scope: C::Scope) -> Flow {
-        let width = node.items.len();
-        let counted = if self.counts_in(shared, width) {
-            self.count_subsets(shared, node, scope)?
-        } else {
-            0
+        let width = node.candidates;
+        let counted = match shared.task.target {
+            _ if width == 0 || !self.counts_in(shared, node) => 0,
+            Target::Frequent | Target::Closed => self.count_subsets(shared, node, scope)?,
+            Target::Maximal => self.take_run(shared, node, scope)?,
+            Target::Generators => 0,
         };
         if self.path.core.is_empty() {
             shared.workers.advance(node.occurrences(0..counted));
@@ -159,10 +158,16 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         Flow::Continue(())
     }
 
-    /// Whether two of a node's items can both join the path, so that they must be counted.
+    /// Whether a node's columns must be counted with each other.
     #[inline]
-    fn counts_in(&self, shared: &Shared<'_, P, C, S>, width: usize) -> bool {
-        width >= 2 && self.path.core.len() + 2 <= shared.task.lengths.max()
+    fn counts_in(&self, shared: &Shared<'_, P, C, S>, node: &Node<P>) -> bool {
+        node.columns.len() >= 2 && self.needs_tally(shared, self.path.core.len() + 1)
+    }
+
+    /// Whether the supersets of an itemset of this length matter.
+    #[inline]
+    fn needs_tally(&self, shared: &Shared<'_, P, C, S>, length: usize) -> bool {
+        length < shared.task.lengths.max() || shared.has_witnesses()
     }
 
     /// Does the first few branches in one table if it can, and says how many.
@@ -172,13 +177,13 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         shared: &Shared<'_, P, C, S>,
         node: &Node<P>,
         scope: C::Scope,
-    ) -> std::ops::ControlFlow<(), usize> {
+    ) -> ControlFlow<(), usize> {
         let floor = shared.criterion.floor(scope);
         let settled = shared.criterion.settled(scope);
         let Some((settled, subsets)) = settled.and_then(|settled| {
-            Some((settled, node.rows.count_subsets(node.items.len(), floor, &mut self.counting)?))
+            Some((settled, node.rows.count_subsets(floor, &mut self.counting)?))
         }) else {
-            return std::ops::ControlFlow::Continue(0);
+            return ControlFlow::Continue(0);
         };
         let base = Family { period: settled.period, ..self.path.family(shared.task, 0.0) };
         let items = &node.items[..subsets.columns];
@@ -189,7 +194,31 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
             chosen: subsets.chosen,
             counts: subsets.counts,
         }))?;
-        std::ops::ControlFlow::Continue(subsets.columns)
+        ControlFlow::Continue(subsets.columns)
+    }
+
+    /// Does the first few branches at once if their items are frequent all together, and says how
+    /// many: none of their subsets can then be maximal.
+    #[inline]
+    fn take_run(
+        &mut self,
+        shared: &Shared<'_, P, C, S>,
+        node: &Node<P>,
+        scope: C::Scope,
+    ) -> ControlFlow<(), usize> {
+        let Some(run) = node.rows.longest_run(shared.criterion.floor(scope), &mut self.counting)
+        else {
+            return ControlFlow::Continue(0);
+        };
+        if run.is_maximal {
+            let length = self.path.core.len();
+            self.path.core.extend_from_slice(&node.items[..run.columns]);
+            shared
+                .workers
+                .heed(self.sink.push_family(&self.path.family(shared.task, run.count.into())))?;
+            self.path.core.truncate(length);
+        }
+        ControlFlow::Continue(run.columns)
     }
 
     /// Takes the branches for `columns`, offering halves of them to idle threads.
@@ -236,100 +265,112 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
 
         self.path.core.push(item);
         let mut child = self.spare_nodes.pop().unwrap_or_default();
-        child.columns.clear();
-        if column > 0 && length < task.lengths.max() {
-            self.candidates += column as u64;
-            for &tally in node.rows.tally(column, criterion.floor(scope), &mut self.counting) {
-                let other = node.items[tally.column as usize];
-                match P::Count::PRECISION {
-                    Precision::Whole
-                        if tally.count == joined.count && criterion.is_neutral(scope, other) =>
-                    {
-                        self.path.optional.push(other)
-                    }
-                    // Terms of one attribute overlap, where ordinary values of one never meet.
-                    Precision::Fuzzy if task.data.catalog().are_rivals(item, other) => {}
-                    _ => child.columns.push(tally),
+        let is_wanted = |covers| shared.is_generator(covers, &self.path.core, joined.count.into());
+        if shared.covers.as_ref().is_none_or(is_wanted)
+            && self.find_columns(shared, node, joined, &mut scope, &mut child)
+        {
+            if task.target != Target::Maximal || child.columns.is_empty() {
+                let cover = if C::NEEDS_COVERS {
+                    node.rows.cover(joined, &mut self.counting)
+                } else {
+                    Cover::default()
+                };
+                let family = self.path.family(task, joined.count.into());
+                shared.workers.heed(criterion.report(
+                    scope,
+                    family,
+                    cover,
+                    &mut self.judging,
+                    &mut self.sink,
+                ))?;
+            }
+            if child.candidates > 0 && self.path.core.len() < task.lengths.max() {
+                child.name_columns(&node.items);
+                if C::NEEDS_COVERS || self.counts_in(shared, &child) {
+                    child.project(node, joined, &mut self.counting);
+                    self.prepare(shared, &mut child, scope);
                 }
+                self.explore(shared, &child, scope)?;
             }
-            if self.counts_in(shared, child.columns.len()) {
-                criterion.arrange(&mut scope, &mut child.columns, &node.items);
-            }
-        }
-
-        let cover = if C::NEEDS_COVERS {
-            node.rows.cover(joined, &mut self.counting)
-        } else {
-            Cover::default()
-        };
-        let family = self.path.family(task, joined.count.into());
-        shared.workers.heed(criterion.report(
-            scope,
-            family,
-            cover,
-            &mut self.judging,
-            &mut self.sink,
-        ))?;
-
-        if !child.columns.is_empty() {
-            child.name_columns(&node.items);
-            if C::NEEDS_COVERS || self.counts_in(shared, child.items.len()) {
-                node.rows.project(joined, &child.columns, &mut self.counting, &mut child.rows);
-                self.prepare(shared, &mut child, scope);
-            }
-            self.explore(shared, &child, scope)?;
         }
         self.spare_nodes.push(child);
-        self.path.core.pop();
+        self.path.core.truncate(length - 1);
         self.path.optional.truncate(optional);
         Flow::Continue(())
     }
 
-    /// Readies a new node for its own tallies, if it will have any.
+    /// Tallies the column that has just joined the path, and gives each survivor its part: in
+    /// `child`, or on the path. Says whether the branch can have any result.
+    #[inline]
+    fn find_columns(
+        &mut self,
+        shared: &Shared<'_, P, C, S>,
+        node: &Node<P>,
+        joined: Tally<P::Count>,
+        scope: &mut C::Scope,
+        child: &mut Node<P>,
+    ) -> bool {
+        let Shared { task, criterion, .. } = shared;
+        let column = joined.column as usize;
+        let others = if shared.has_witnesses() { node.columns.len() - 1 } else { column };
+        child.columns.clear();
+        child.candidates = 0;
+        if others == 0 || !self.needs_tally(shared, self.path.core.len()) {
+            return true;
+        }
+        self.candidates += others as u64;
+        self.witnesses.clear();
+        for &tally in node.rows.tally(column, criterion.floor(*scope), &mut self.counting) {
+            let (other, before) =
+                (node.items[tally.column as usize], node.columns[tally.column as usize]);
+            let is_perfect = P::Count::PRECISION == Precision::Whole
+                && tally.count == joined.count
+                && criterion.is_neutral(*scope, other);
+            match task.target {
+                _ if tally.column == joined.column => {}
+                _ if tally.column > joined.column && is_perfect => return false,
+                _ if tally.column > joined.column => self.witnesses.push(tally),
+                Target::Frequent if is_perfect => self.path.optional.push(other),
+                Target::Generators if is_perfect || tally.count == before.count => {}
+                _ if is_perfect => self.path.core.push(other),
+                // Terms of one attribute overlap, where ordinary values of one never meet.
+                _ if P::Count::PRECISION == Precision::Fuzzy
+                    && task.data.catalog().are_rivals(node.items[column], other) => {}
+                _ => child.columns.push(tally),
+            }
+        }
+        if self.counts_in(shared, child) {
+            criterion.arrange(scope, &mut child.columns, &node.items);
+        }
+        child.candidates = child.columns.len();
+        // A table takes every witness at its word.
+        if criterion.settled(*scope).is_some() {
+            self.witnesses
+                .retain(|tally| criterion.is_neutral(*scope, node.items[tally.column as usize]));
+        }
+        child.columns.extend_from_slice(&self.witnesses);
+        true
+    }
+
+    /// Readies a new node for its own tallies, if it will have any. Candidates whose covers show
+    /// that they lead nowhere are dropped before they meet the others.
     #[inline]
     fn prepare(&mut self, shared: &Shared<'_, P, C, S>, node: &mut Node<P>, scope: C::Scope) {
-        if self.counts_in(shared, node.items.len()) {
-            if C::NEEDS_COVERS {
-                self.sift(shared, node, scope);
-            }
-            node.rows.prepare(&mut self.counting);
+        if !self.counts_in(shared, node) {
+            return;
         }
-    }
-
-    /// Drops the columns whose covers show that they lead nowhere, before they meet the others.
-    #[inline]
-    fn sift(&mut self, shared: &Shared<'_, P, C, S>, node: &mut Node<P>, scope: C::Scope) {
-        let width = node.items.len();
-
-        let mut kept = 0;
-        for column in 0..width {
-            let (item, tally) = (node.items[column], node.tally(column));
-            let cover = node.rows.cover(tally, &mut self.counting);
-            let narrowed = shared.criterion.narrow(scope, item, tally.count.into());
-            if narrowed
-                .is_some_and(|scope| shared.criterion.is_promising(scope, cover, &mut self.judging))
-            {
-                (node.items[kept], node.columns[kept]) = (item, tally);
-                kept += 1;
-            }
+        if C::NEEDS_COVERS {
+            node.sift(&mut self.counting, |rows, item, tally, counting| {
+                let narrowed = shared.criterion.narrow(scope, item, tally.count.into());
+                narrowed.is_some_and(|scope| {
+                    shared.criterion.is_promising(
+                        scope,
+                        rows.cover(tally, counting),
+                        &mut self.judging,
+                    )
+                })
+            });
         }
-        if kept < width {
-            node.items.truncate(kept);
-            node.columns.truncate(kept);
-            node.rows.retain(width, &node.columns, &self.counting);
-        }
-    }
-}
-
-impl Path {
-    #[inline]
-    fn family(&self, task: &Task<'_>, count: f64) -> Family<'_> {
-        Family {
-            core: &self.core,
-            optional: &self.optional,
-            lengths: task.lengths,
-            count,
-            period: None,
-        }
+        node.rows.prepare(&mut self.counting);
     }
 }

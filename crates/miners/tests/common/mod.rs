@@ -22,6 +22,7 @@ pub(crate) fn mine_into<S: Sink + Default>(
     );
     let task = Task {
         weights: question.weights.as_ref(),
+        target: question.target,
         lengths: question.lengths,
         excluded: &question.excluded,
         when,

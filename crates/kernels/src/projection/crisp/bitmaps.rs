@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::masks::Selection;
 use super::stream::{ROW_END, Stream};
-use super::{Needs, Tallies, Tally, room};
+use super::{Needs, Run, Tallies, Tally, room};
 use crate::vector::{LANES, Vector, lanes_at};
 
 /// The words in the widest vector.
@@ -96,7 +96,7 @@ impl Bitmaps {
                 for (other, bitmap) in
                     self.words.chunks_exact(stride).take(tallies.reach).enumerate()
                 {
-                    tallies.offer(other, count_common(cover, bitmap));
+                    tallies.offer(other, count_common::<BLOCK>(cover, bitmap));
                 }
             }
         }
@@ -123,6 +123,51 @@ impl Bitmaps {
             }
             tallies.offer_lanes(vector, group * LANES, &counts);
         }
+    }
+
+    /// See [`Projection::longest_run`](crate::Projection::longest_run). The first column reaches
+    /// the floor by itself. `rows` is working memory.
+    #[inline(always)]
+    pub(super) fn longest_run(
+        &self,
+        candidates: usize,
+        width: usize,
+        floor: u32,
+        rows: &mut Vec<u64>,
+    ) -> Run {
+        let rows = &mut room(rows, self.stride)[..self.stride];
+        match self.stride {
+            1 => self.run_by::<1>(candidates, width, floor, rows),
+            2 => self.run_by::<2>(candidates, width, floor, rows),
+            4 => self.run_by::<4>(candidates, width, floor, rows),
+            _ => self.run_by::<BLOCK>(candidates, width, floor, rows),
+        }
+    }
+
+    #[inline(always)]
+    fn run_by<const WORDS: usize>(
+        &self,
+        candidates: usize,
+        width: usize,
+        floor: u32,
+        rows: &mut [u64],
+    ) -> Run {
+        let stride = if WORDS < BLOCK { WORDS } else { self.stride };
+        let rows = &mut rows[..stride];
+        rows.fill(u64::MAX);
+        let mut run = Run { columns: 0, count: 0, is_maximal: true };
+        for (column, bitmap) in self.words.chunks_exact(stride).take(width).enumerate() {
+            let count = count_common::<WORDS>(rows, bitmap);
+            if count < floor {
+                continue;
+            }
+            if column > run.columns || column >= candidates {
+                return Run { is_maximal: false, ..run };
+            }
+            rows.iter_mut().zip(bitmap).for_each(|(row, word)| *row &= word);
+            (run.columns, run.count) = (column + 1, count);
+        }
+        run
     }
 
     /// Projects by clearing the rows that lack `column`, which keep their places.
@@ -241,12 +286,12 @@ impl Bitmaps {
     }
 }
 
-/// The number of bits set in both of two bitmaps of whole blocks.
+/// The number of bits set in both of two bitmaps of whole groups of `WORDS`.
 #[inline(always)]
-fn count_common(first: &[u64], second: &[u64]) -> u32 {
-    let mut sums = [0u64; BLOCK];
-    for (first, second) in first.as_chunks::<BLOCK>().0.iter().zip(second.as_chunks::<BLOCK>().0) {
-        for word in 0..BLOCK {
+fn count_common<const WORDS: usize>(first: &[u64], second: &[u64]) -> u32 {
+    let mut sums = [0u64; WORDS];
+    for (first, second) in first.as_chunks::<WORDS>().0.iter().zip(second.as_chunks::<WORDS>().0) {
+        for word in 0..WORDS {
             sums[word] += u64::from((first[word] & second[word]).count_ones());
         }
     }

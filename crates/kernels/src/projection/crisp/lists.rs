@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::stream::{ROW_END, Stream};
-use super::{Needs, Tally};
+use super::{Kept, Needs, Witnesses};
 use crate::vector::{Isa, LANES, Vector, vectorised};
 
 /// Occurrence lists, in parts that are built in parallel and fit the cache while they are.
@@ -18,13 +18,14 @@ impl Lists {
         Self { parts }
     }
 
-    /// Becomes the rows of `stream`.
+    /// Becomes the rows of `stream`, with a list for each of its first `width` columns.
     pub(super) fn refill(&mut self, stream: &Stream, width: usize, needs: Needs) {
         self.parts.resize_with(1, Part::default);
         self.parts[0].fill(stream, width, needs);
     }
 
-    /// Copies each row that holds `column` to `stream`, with only the columns before it.
+    /// Copies each row that holds `column` to `stream`, with only the columns before it
+    /// unless there are witnesses.
     #[inline(always)]
     pub(super) fn gather(&self, vector: impl Vector, column: usize, stream: &mut Stream) {
         stream.clear();
@@ -44,11 +45,11 @@ impl Lists {
         }
     }
 
-    pub(super) fn retain(&mut self, width: usize, kept: &[Tally], isa: Isa, needs: Needs) {
+    pub(super) fn retain(&mut self, width: usize, kept: Kept<'_>, isa: Isa, needs: Needs) {
         self.parts.par_iter_mut().for_each_init(Stream::default, |stream, part| {
             stream.copy_from(&part.entries[..part.entries.len() - LANES]);
-            vectorised!(isa, |vector| stream.keep_columns(vector, width, kept));
-            part.fill(stream, kept.len(), needs);
+            vectorised!(isa, |vector| stream.keep_columns(vector, width, kept.columns));
+            part.fill(stream, kept.candidates, needs);
         });
     }
 }
@@ -61,7 +62,8 @@ pub(super) struct Part {
     entries: Vec<u32>,
     /// Column `c`'s list is `bounds[c]..bounds[c + 1]`.
     bounds: Vec<u32>,
-    /// For each occurrence, the position in `entries` just after it.
+    /// For each occurrence, the position in `entries` just after it; with witnesses, where its row
+    /// starts, and then the rows are in no order.
     occurrences: Vec<u32>,
     /// For each occurrence, its transaction, if covers are needed.
     transactions: Vec<u32>,
@@ -81,7 +83,7 @@ impl Part {
 
     /// Transposes the rows into lists and the lists back into rows, which sorts every row
     /// without a comparison. Row ends are listed like one more column, and that list then serves
-    /// as each row's cursor.
+    /// as each row's cursor. Witnesses fall into that list too, and need no sorted rows.
     fn fill(&mut self, stream: &Stream, width: usize, needs: Needs) {
         let Self { entries, bounds, occurrences, transactions } = self;
         let source = stream.entries();
@@ -94,6 +96,15 @@ impl Part {
         cursors.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
 
         occurrences.resize(source.len(), 0);
+        transactions.clear();
+        entries.clear();
+        entries.reserve(source.len() + LANES);
+        entries.extend_from_slice(source);
+        entries.extend([ROW_END; LANES]);
+        if needs.witnesses != Witnesses::None {
+            return self.list_whole_rows(width, needs);
+        }
+
         let mut row = 0;
         for (position, &entry) in (0..).zip(source) {
             let cursor = &mut cursors[(entry as usize).min(width)];
@@ -104,16 +115,11 @@ impl Part {
         }
 
         let (lists, row_cursors) = occurrences.split_at_mut(bounds[width] as usize);
-        transactions.clear();
         if needs.covers {
             transactions.extend(
                 lists.iter().map(|&row| source[row_cursors[row as usize] as usize] - ROW_END),
             );
         }
-        entries.clear();
-        entries.reserve(source.len() + LANES);
-        entries.extend_from_slice(source);
-        entries.extend([ROW_END; LANES]);
         for (column, list) in (0..).zip(bounds[..=width].windows(2)) {
             for occurrence in &mut lists[list[0] as usize..list[1] as usize] {
                 let cursor = &mut row_cursors[*occurrence as usize];
@@ -121,6 +127,27 @@ impl Part {
                 *cursor -= 1;
                 entries[*cursor as usize] = column;
             }
+        }
+    }
+
+    /// Points each occurrence to the start of its row. `bounds` holds the lists' cursors.
+    fn list_whole_rows(&mut self, width: usize, needs: Needs) {
+        let Self { entries, bounds, occurrences, transactions } = self;
+        let (cursors, mut start) = (&mut bounds[1..], 0);
+        for (next, &entry) in (1..).zip(&entries[..entries.len() - LANES]) {
+            let cursor = &mut cursors[(entry as usize).min(width)];
+            occurrences[*cursor as usize] = start;
+            *cursor += 1;
+            start = std::hint::select_unpredictable(entry >= ROW_END, next, start);
+        }
+        if needs.covers {
+            let mut ends = entries.clone();
+            ends.iter_mut().rfold(0, |end, entry| {
+                *entry = if *entry >= ROW_END { *entry } else { end };
+                *entry
+            });
+            let starts = &occurrences[..bounds[width] as usize];
+            transactions.extend(starts.iter().map(|&start| ends[start as usize] - ROW_END));
         }
     }
 }

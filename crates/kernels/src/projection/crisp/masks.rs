@@ -34,12 +34,18 @@ impl Masks {
         (&mut room(&mut self.rows, len)[..len], &mut room(&mut self.weights, len)[..len])
     }
 
-    /// Becomes the rows of `selection`: merged, if there is a merger.
-    pub(super) fn take(&mut self, selection: &mut Selection, merger: Option<&mut Merger>) {
-        match merger {
-            Some(merger) => {
+    /// Becomes the rows of `selection`. Given a merger, it merges those that agree in so many
+    /// columns, and the later columns stay only where all of them agree.
+    pub(super) fn take(
+        &mut self,
+        selection: &mut Selection,
+        merging: Option<(&mut Merger, usize)>,
+    ) {
+        match merging {
+            Some((merger, columns)) => {
                 self.len = 0;
-                self.merge(selection.0.rows(), merger.slots(selection.0.len));
+                let key = u64::MAX.unbounded_shr((MAX_WIDTH - columns) as u32);
+                self.merge(selection.0.rows(), key, merger.slots(selection.0.len));
             }
             None => std::mem::swap(self, &mut selection.0),
         }
@@ -51,21 +57,28 @@ impl Masks {
         rows: impl ExactSizeIterator<Item = (u64, u32)>,
         merger: &mut Merger,
     ) {
-        self.merge(rows, merger.slots(Merger::ROWS_IN_CACHE));
+        self.merge(rows, u64::MAX, merger.slots(Merger::ROWS_IN_CACHE));
     }
 
     /// A slot remembers where the last row with its hash went, and is checked before it is
     /// trusted. A collision or a stale slot only leaves two equal rows apart, which changes no
     /// count; so there is no probing, no clearing and no branch.
     #[inline(always)]
-    fn merge(&mut self, source: impl ExactSizeIterator<Item = (u64, u32)>, slots: &mut [u32]) {
+    fn merge(
+        &mut self,
+        source: impl ExactSizeIterator<Item = (u64, u32)>,
+        key: u64,
+        slots: &mut [u32],
+    ) {
         let (mut len, shift) = (self.len, 64 - slots.len().ilog2());
         let (rows, weights) = self.room(len + source.len());
         for (row, weight) in source {
-            let slot = &mut slots[(row.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize];
+            let slot =
+                &mut slots[((row & key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize];
             (rows[len], weights[len]) = (row, 0);
             let remembered = (*slot as usize).min(len);
-            let place = select_unpredictable(rows[remembered] == row, remembered, len);
+            let place = select_unpredictable((rows[remembered] ^ row) & key == 0, remembered, len);
+            rows[place] &= row;
             weights[place] += weight;
             *slot = place as u32;
             len += usize::from(place == len);

@@ -20,7 +20,7 @@ pub use self::table::SubsetCounts;
 use self::table::Table;
 use self::tallies::Tallies;
 use super::tuning::Shape;
-use super::{Cover, Layout, Needs, Projection, Tally, Tuning, room};
+use super::{Cover, Kept, Layout, Needs, Projection, Run, Tally, Tuning, Witnesses, room};
 use crate::vector::vectorised;
 use crate::{count_items, count_partitioned};
 
@@ -28,6 +28,9 @@ use crate::{count_items, count_partitioned};
 #[derive(Debug, Default)]
 pub struct Crisp {
     layout: Layout,
+    /// The number of columns, and of those among them that are no witnesses.
+    width: usize,
+    candidates: usize,
     lists: Lists,
     bitmaps: Bitmaps,
     masks: Masks,
@@ -45,6 +48,8 @@ pub struct Scratch {
     selected: masks::Selection,
     merger: masks::Merger,
     table: Table,
+    /// The rows of a run, in bitmaps.
+    run: Vec<u64>,
 }
 
 impl Projection for Crisp {
@@ -52,8 +57,8 @@ impl Projection for Crisp {
     type Scratch = Scratch;
 
     fn scratch(_: &Dataset, tuning: Tuning, needs: Needs) -> Scratch {
-        let (tallies, stream, selected, merger, table) = Default::default();
-        Scratch { tuning, needs, tallies, stream, selected, merger, table }
+        let (tallies, stream, selected, merger, table, run) = Default::default();
+        Scratch { tuning, needs, tallies, stream, selected, merger, table, run }
     }
 
     fn count_items(data: &Dataset) -> Vec<u32> {
@@ -66,8 +71,9 @@ impl Projection for Crisp {
         let renumbering = stream::renumbering(transactions.distinct_items(), columns);
         let read =
             |stream: &mut Stream, rows: Range<usize>| stream.read(transactions, rows, &renumbering);
-        let layout = tuning.layout(Shape::new(transactions.len(), columns), needs);
-        let mut root = Self { layout, ..Self::default() };
+        let layout = tuning.layout(Shape::new(transactions.len(), columns.into()), needs);
+        let mut root =
+            Self { layout, width: columns.len(), candidates: columns.len(), ..Self::default() };
         match layout {
             Layout::Lists => {
                 let read_part = |stream: &mut Stream, rows| {
@@ -111,8 +117,8 @@ impl Projection for Crisp {
 
     #[inline]
     fn tally<'s>(&self, column: usize, floor: f64, scratch: &'s mut Scratch) -> &'s [Tally] {
-        let Scratch { tuning, tallies, stream, selected, .. } = scratch;
-        tallies.begin(column, whole(floor));
+        let Scratch { tuning, needs, tallies, stream, selected, .. } = scratch;
+        tallies.begin(self.reach(column, *needs), whole(floor));
         match self.layout {
             Layout::Lists => vectorised!(tuning.isa, |vector| {
                 self.lists.gather(vector, column, stream);
@@ -130,21 +136,24 @@ impl Projection for Crisp {
     }
 
     #[inline]
-    fn project(&self, tallied: Tally, kept: &[Tally], scratch: &mut Scratch, child: &mut Self) {
+    fn project(&self, tallied: Tally, kept: Kept<'_>, scratch: &mut Scratch, child: &mut Self) {
         let Scratch { tuning, needs, stream, selected, merger, .. } = scratch;
         let (column, needs) = (tallied.column as usize, *needs);
         let shape = Shape::new(tallied.count as usize, kept);
+        let Kept { columns: kept, candidates } = kept;
+        let merging = tuning.merges(shape).then_some((merger, candidates));
+        (child.width, child.candidates) = (kept.len(), candidates);
         child.layout = tuning.layout(shape, needs).max(self.layout);
         match (self.layout, child.layout) {
             (Layout::Masks, _) => {
                 vectorised!(tuning.isa, |vector| selected.keep_columns(vector, kept));
-                child.masks.take(selected, tuning.merges(shape).then_some(merger));
+                child.masks.take(selected, merging);
             }
             (Layout::Bitmaps, Layout::Masks) => {
                 vectorised!(tuning.isa, |vector| self
                     .bitmaps
                     .transpose(vector, column, kept, selected));
-                child.masks.take(selected, tuning.merges(shape).then_some(merger));
+                child.masks.take(selected, merging);
             }
             (Layout::Bitmaps, _) if tuning.compacts(shape, self.bitmaps.capacity()) => {
                 vectorised!(tuning.isa, |vector| self.bitmaps.compact(
@@ -162,16 +171,20 @@ impl Projection for Crisp {
                 ));
             }
             (Layout::Lists, layout) => {
-                vectorised!(tuning.isa, |vector| stream.keep_columns(vector, column, kept));
+                vectorised!(tuning.isa, |vector| stream.keep_columns(
+                    vector,
+                    self.reach(column, needs),
+                    kept
+                ));
                 match layout {
-                    Layout::Lists => child.lists.refill(stream, kept.len(), needs),
+                    Layout::Lists => child.lists.refill(stream, candidates, needs),
                     Layout::Bitmaps => {
                         child.bitmaps.clear(stream.rows(), kept.len());
                         child.bitmaps.append(stream, needs);
                     }
                     Layout::Masks => {
                         selected.read(stream);
-                        child.masks.take(selected, tuning.merges(shape).then_some(merger));
+                        child.masks.take(selected, merging);
                     }
                 }
             }
@@ -193,28 +206,50 @@ impl Projection for Crisp {
         Cover { transactions: &cover[..of.count as usize], memberships: None }
     }
 
-    fn retain(&mut self, width: usize, kept: &[Tally], scratch: &Scratch) {
+    fn retain(&mut self, kept: Kept<'_>, scratch: &Scratch) {
         assert!(scratch.needs.covers, "covers were not asked for");
         match self.layout {
-            Layout::Lists => self.lists.retain(width, kept, scratch.tuning.isa, scratch.needs),
-            _ => self.bitmaps.retain(kept),
+            Layout::Lists => self.lists.retain(self.width, kept, scratch.tuning.isa, scratch.needs),
+            _ => self.bitmaps.retain(kept.columns),
         }
+        (self.width, self.candidates) = (kept.columns.len(), kept.candidates);
     }
 
     #[inline]
-    fn count_subsets<'s>(
-        &self,
-        width: usize,
-        floor: f64,
-        scratch: &'s mut Scratch,
-    ) -> Option<SubsetCounts<'s>> {
+    fn count_subsets<'s>(&self, floor: f64, scratch: &'s mut Scratch) -> Option<SubsetCounts<'s>> {
         if self.layout != Layout::Masks {
             return None;
         }
-        let Scratch { tuning, table, .. } = scratch;
-        let columns = tuning.table_columns(self.masks.len()).min(width);
-        vectorised!(tuning.isa, |vector| table.count(vector, &self.masks, columns, whole(floor)));
+        let Scratch { tuning, needs, table, .. } = scratch;
+        let columns = tuning.table_columns(self.masks.len()).min(self.candidates);
+        vectorised!(tuning.isa, |vector| {
+            table.count(vector, &self.masks, columns, whole(floor));
+            if needs.witnesses == Witnesses::Closure {
+                table.keep_closed(vector, &self.masks, self.width);
+            }
+        });
         Some(table.counts())
+    }
+
+    #[inline]
+    fn longest_run(&self, floor: f64, scratch: &mut Scratch) -> Option<Run> {
+        let (candidates, width, rows) = (self.candidates, self.width, &mut scratch.run);
+        (self.layout == Layout::Bitmaps).then(|| {
+            vectorised!(scratch.tuning.isa, |_| self.bitmaps.longest_run(
+                candidates,
+                width,
+                whole(floor),
+                rows
+            ))
+        })
+    }
+}
+
+impl Crisp {
+    /// How many columns are counted with `column`.
+    #[inline(always)]
+    fn reach(&self, column: usize, needs: Needs) -> usize {
+        if needs.witnesses == Witnesses::None { column } else { self.width }
     }
 }
 

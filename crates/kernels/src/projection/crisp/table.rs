@@ -2,7 +2,9 @@
 //!
 //! Each row's weight is put at the entry of its own mask. Then, one column after another, every
 //! entry with that column is added to its twin without it. That is `k · 2^(k−1)` additions in
-//! whole vectors and without a branch: a small part of a cycle for each itemset.
+//! whole vectors and without a branch: a small part of a cycle for each itemset. The same
+//! transform with OR in place of addition finds the columns that each subset's rows lack, and so
+//! the closed subsets.
 
 use super::masks::Masks;
 use super::room;
@@ -22,6 +24,17 @@ const SUBSETS: [u16; LANES] = {
     subsets
 };
 
+/// The same with all ones in each such lane.
+const SUBSET_LANES: [Line; LANES] = {
+    let (mut lines, mut pair) = ([Line([0; LANES]); LANES], 0);
+    while pair < LANES * LANES {
+        let (mask, lane) = (pair / LANES, pair % LANES);
+        lines[mask].0[lane] = (SUBSETS[mask] as u32 >> lane & 1) * u32::MAX;
+        pair += 1;
+    }
+    lines
+};
+
 /// The counts of all subsets of a projection's first columns. A subset is a number whose bit `c`
 /// stands for column `c`.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +52,7 @@ pub struct SubsetCounts<'a> {
 pub(super) struct Table {
     columns: usize,
     lines: Vec<Line>,
+    lacking: Vec<Line>,
     chosen: Vec<u64>,
 }
 
@@ -56,23 +70,41 @@ impl Table {
             vector.add_where(&mut lines[row / LANES].0, SUBSETS[row % LANES], weight);
         }
 
-        let mut done = 0;
-        while done < line_columns {
-            done += match line_columns - done {
-                1 => sum_supersets::<2>(lines, done),
-                2 | 4 => sum_supersets::<4>(lines, done),
-                _ => sum_supersets::<8>(lines, done),
-            };
-        }
+        fold_supersets(lines, u32::wrapping_add);
 
         let chosen = room(&mut self.chosen, lines.len().div_ceil(4));
         for (word, lines) in chosen.iter_mut().zip(lines.chunks(4)) {
-            *word = 0;
-            for (quarter, line) in lines.iter().enumerate() {
-                *word |= u64::from(vector.at_least(&line.0, floor)) << (quarter * LANES);
-            }
+            *word = at_least(vector, lines, floor);
         }
         chosen[0] &= !1;
+    }
+
+    /// Keeps chosen only the subsets for which each other one of `width` columns is lacking from
+    /// some row. It takes 32 columns at a time.
+    #[inline(always)]
+    pub(super) fn keep_closed(&mut self, vector: impl Vector, masks: &Masks, width: usize) {
+        let (count, within) =
+            (1 << self.columns.saturating_sub(LANE_COLUMNS), (1 << self.columns) - 1);
+        let lines = &mut room(&mut self.lacking, count)[..count];
+        for first in (0..width).step_by(32) {
+            lines.fill(Line::default());
+            for (row, _) in masks.rows() {
+                let (subset, lacking) = (row as usize & within, !(row >> first) as u32);
+                let (line, subsets) =
+                    (&mut lines[subset / LANES].0, &SUBSET_LANES[subset % LANES].0);
+                *line = std::array::from_fn(|lane| line[lane] | subsets[lane] & lacking);
+            }
+            fold_supersets(lines, |a, b| a | b);
+            // A subset's own columns are no witnesses against it. Those past `width` are in no row.
+            if first == 0 {
+                for (start, line) in (0..).step_by(LANES).zip(lines.iter_mut()) {
+                    line.0 = std::array::from_fn(|lane| line.0[lane] | start | lane as u32);
+                }
+            }
+            for (word, lines) in self.chosen.iter_mut().zip(lines.chunks(4)) {
+                *word &= at_least(vector, lines, u32::MAX);
+            }
+        }
     }
 
     #[inline(always)]
@@ -86,10 +118,37 @@ impl Table {
     }
 }
 
+/// A bit for each lane of up to four lines that reaches `floor`.
+#[inline(always)]
+fn at_least(vector: impl Vector, lines: &[Line], floor: u32) -> u64 {
+    let mut word = 0;
+    for (quarter, line) in lines.iter().enumerate() {
+        word |= u64::from(vector.at_least(&line.0, floor)) << (quarter * LANES);
+    }
+    word
+}
+
+/// Folds into each line all the lines whose numbers are supersets of its own.
+#[inline(always)]
+fn fold_supersets(lines: &mut [Line], fold: impl Fn(u32, u32) -> u32 + Copy) {
+    let (columns, mut done) = (lines.len().ilog2() as usize, 0);
+    while done < columns {
+        done += match columns - done {
+            1 => fold_group::<2>(lines, done, fold),
+            2 | 4 => fold_group::<4>(lines, done, fold),
+            _ => fold_group::<8>(lines, done, fold),
+        };
+    }
+}
+
 /// Transforms the next `log2(GROUP)` columns after the first `done` in one pass, holding a group
 /// of lines in registers. Gives the number of columns.
 #[inline(always)]
-fn sum_supersets<const GROUP: usize>(lines: &mut [Line], done: usize) -> usize {
+fn fold_group<const GROUP: usize>(
+    lines: &mut [Line],
+    done: usize,
+    fold: impl Fn(u32, u32) -> u32,
+) -> usize {
     let step = 1 << done;
     for block in lines.chunks_exact_mut(step * GROUP) {
         for offset in 0..step {
@@ -100,7 +159,7 @@ fn sum_supersets<const GROUP: usize>(lines: &mut [Line], done: usize) -> usize {
                     if member & 1 << column == 0 {
                         let with = group[member | 1 << column];
                         group[member] =
-                            std::array::from_fn(|lane| group[member][lane] + with[lane]);
+                            std::array::from_fn(|lane| fold(group[member][lane], with[lane]));
                     }
                 }
             }

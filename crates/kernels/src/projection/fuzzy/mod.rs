@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use self::dense::Dense;
 use self::sparse::{Entries, Sparse};
-use super::{Cover, Layout, Needs, Projection, Tally, Tuning};
+use super::{Cover, Kept, Layout, Needs, Projection, Tally, Tuning};
 use crate::count_items;
 use crate::series::{series_of, sum, term};
 use crate::vector::vectorised;
@@ -111,7 +111,7 @@ impl Projection for Fuzzy {
     fn project(
         &self,
         tallied: Tally<f64>,
-        kept: &[Tally<f64>],
+        Kept { columns: kept, .. }: Kept<'_, f64>,
         scratch: &mut Scratch,
         child: &mut Self,
     ) {
@@ -153,7 +153,7 @@ impl Projection for Fuzzy {
         Cover { transactions, memberships: Some(memberships) }
     }
 
-    fn retain(&mut self, _: usize, kept: &[Tally<f64>], _: &Scratch) {
+    fn retain(&mut self, Kept { columns: kept, .. }: Kept<'_, f64>, _: &Scratch) {
         match self.layout {
             Layout::Lists => self.sparse.retain(kept),
             _ => self.dense.retain(kept),
