@@ -128,7 +128,9 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         criterion.arrange(scope, &mut root.columns, &items);
         root.name_columns(&items);
         root.candidates = root.columns.len();
-        root.rows = P::new(task.data, &root.columns, &mut self.counting);
+        if C::NEEDS_COVERS || self.counts_in(shared, &root) {
+            root.rows = P::new(task.data, &root.columns, &mut self.counting);
+        }
         self.prepare(shared, &mut root, *scope);
         shared.workers.begin(root.occurrences(0..root.candidates));
         root

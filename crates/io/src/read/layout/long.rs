@@ -9,9 +9,10 @@ use basketry_model::{Dataset, ItemId, Transactions};
 
 use super::items::{Numbering, Occurrences, Sieve};
 use super::labels::{self, LabelCounts};
+use super::runs::Runs;
 use super::{check_count, join};
 use crate::read::dates::{Stamp, TimeColumn, TimeFormat};
-use crate::read::dictionary::{Dictionary, Interner};
+use crate::read::dictionary::Dictionary;
 use crate::read::error::{Origin, Problem, ReadError};
 use crate::read::number::{Decimal, is_missing};
 use crate::read::pipeline::Assembler;
@@ -23,11 +24,7 @@ pub(super) struct Long {
     items: Occurrences,
     /// One for each of `items` if they are to be fuzzy, and otherwise none.
     quantities: Vec<f64>,
-    /// Numbers the transactions in the order of their first rows.
-    ids: Interner,
-    count: usize,
-    /// For each stretch of `items`, its transaction and its length.
-    runs: Vec<(u32, u32)>,
+    runs: Runs,
     times: TimeColumn,
     has_labels: bool,
 }
@@ -205,16 +202,15 @@ impl Digest {
 
 impl Long {
     pub(super) fn new(time_format: TimeFormat) -> Self {
-        let (items, quantities, ids, count, runs) = Default::default();
-        Self {
-            items,
-            quantities,
-            ids,
-            count,
-            runs,
-            times: TimeColumn::new(time_format),
-            has_labels: false,
-        }
+        let (items, quantities, runs) = Default::default();
+        Self { items, quantities, runs, times: TimeColumn::new(time_format), has_labels: false }
+    }
+
+    /// Makes room for an ordinary file of this size, so that growing need not copy.
+    pub(super) fn expect_bytes(&mut self, bytes: u64) {
+        let bytes = usize::try_from(bytes).unwrap_or(0);
+        self.items.expect(bytes / 8);
+        self.runs.expect(bytes / 64);
     }
 
     pub(super) fn append_runs(
@@ -227,34 +223,29 @@ impl Long {
         self.items.append(worker, &digest.items);
         self.quantities.extend_from_slice(&digest.quantities);
         for run in &digest.runs {
-            let transaction = match keys.id[..] {
-                [] => self.count,
-                _ => self.ids.intern(&digest.text[run.id.clone()]),
-            };
-            self.count = self.count.max(transaction + 1);
-            self.runs.push((transaction as u32, run.rows));
+            let id = (!keys.id.is_empty()).then(|| &digest.text[run.id.clone()]);
+            let transaction = self.runs.add(id, run.rows);
             if let Some(stamp) = run.stamp {
                 let locate = |problem: Problem| keys.names.locate(problem, run.line, &keys.time);
                 let text = &digest.text[run.time.clone()];
                 self.times.add(transaction, stamp, text, locate, origin)?;
             }
         }
-        Ok(check_count(self.count)?)
+        Ok(check_count(self.runs.transactions())?)
     }
 
     pub(super) fn finish(
-        self,
+        mut self,
         workers: Vec<Worker>,
         reading: &mut Reading,
     ) -> Result<Dataset, ReadError> {
-        let count = self.count;
-        drop(self.ids);
+        self.runs.close();
         workers.iter().for_each(|worker| reading.left_out += worker.left_out);
         let mut numbering = Numbering::new(workers.iter().map(|worker| &worker.dictionary));
         if self.has_labels {
             numbering = labels::relabel(numbering, workers.iter().map(|worker| &worker.labels));
         }
-        let (mut bounds, mut items) = gather(self.items.renumber(&numbering), &self.runs, count);
+        let (mut bounds, mut items) = self.runs.gather(self.items.renumber(&numbering));
         let catalog = numbering.catalog;
         let dataset = if self.quantities.is_empty() {
             drop(self.runs);
@@ -262,37 +253,9 @@ impl Long {
             let transactions = Transactions::from_parts(bounds, items, catalog.len());
             Dataset::new(catalog, transactions)
         } else {
-            let (_, quantities) = gather(self.quantities, &self.runs, count);
+            let (_, quantities) = self.runs.gather(self.quantities);
             Dataset::from_quantities(&catalog, &bounds, &items, &quantities)
         };
         self.times.apply(dataset, reading)
     }
-}
-
-/// Brings the runs of each of `count` transactions together, and gives their bounds.
-fn gather<T: Copy + Default>(
-    items: Vec<T>,
-    runs: &[(u32, u32)],
-    count: usize,
-) -> (Vec<usize>, Vec<T>) {
-    let mut bounds = vec![0; count + 1];
-    for &(transaction, rows) in runs {
-        bounds[transaction as usize + 1] += rows as usize;
-    }
-    for transaction in 0..count {
-        bounds[transaction + 1] += bounds[transaction];
-    }
-    if runs.is_sorted_by_key(|&(transaction, _)| transaction) {
-        return (bounds, items);
-    }
-    let (mut gathered, mut places) = (vec![T::default(); items.len()], bounds.clone());
-    let mut rest = items.as_slice();
-    for &(transaction, rows) in runs {
-        let run;
-        (run, rest) = rest.split_at(rows as usize);
-        let place = &mut places[transaction as usize];
-        gathered[*place..*place + run.len()].copy_from_slice(run);
-        *place += run.len();
-    }
-    (bounds, gathered)
 }

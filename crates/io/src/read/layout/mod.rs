@@ -6,6 +6,7 @@ mod items;
 mod labels;
 mod long;
 mod rows;
+mod runs;
 mod table;
 
 use std::ops::Range;
@@ -70,6 +71,7 @@ impl Assembly {
                 pipeline::run(source, columns, &mut **rows, workers)
             }
             (State::Long(long, workers), Shape::Long(columns)) => {
+                long.expect_bytes(source.size());
                 pipeline::run(source, columns, &mut **long, workers)
             }
             (State::Table(table, workers), Shape::Table(columns)) => {

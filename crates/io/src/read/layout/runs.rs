@@ -1,0 +1,128 @@
+//! Which transaction each run of rows belongs to, in the long layout.
+//!
+//! Most exports come in the order of their ids. While they do, an id can only be the latest or a
+//! new one, so there is no table to look it up in and no list of owners to keep.
+
+use crate::read::dictionary::Interner;
+
+/// Ends an id in a list of them. No UTF-8 text has it.
+const END: u8 = 0xFE;
+
+/// Numbers transactions in the order of their first rows.
+#[derive(Default)]
+pub(super) struct Runs {
+    /// The rows in each run.
+    lengths: Vec<u32>,
+    /// Each run's transaction. Empty while every run is a transaction of its own.
+    owners: Vec<u32>,
+    transactions: usize,
+    /// The ids so far, for as long as they ascend, and where the latest starts.
+    ascending: Vec<u8>,
+    latest: usize,
+    /// The ids so far, once they have not.
+    table: Option<Interner>,
+}
+
+impl Runs {
+    pub(super) fn transactions(&self) -> usize {
+        self.transactions
+    }
+
+    /// Makes room if that much can be had, so that growing need not copy.
+    pub(super) fn expect(&mut self, runs: usize) {
+        self.lengths.try_reserve(runs).ok();
+        self.ascending.try_reserve(runs * 8).ok();
+    }
+
+    /// Adds a run, which without an id is a new transaction, and gives the transaction's number.
+    pub(super) fn add(&mut self, id: Option<&[u8]>, rows: u32) -> usize {
+        let transaction = id.map_or(self.transactions, |id| self.number(id));
+        let is_in_order = self.owners.is_empty();
+        match self.lengths.last_mut() {
+            Some(length)
+                if is_in_order
+                    && transaction + 1 == self.transactions
+                    && *length <= u32::MAX - rows =>
+            {
+                *length += rows
+            }
+            _ => {
+                if !is_in_order || transaction < self.transactions {
+                    self.owners.extend(self.owners.len() as u32..self.lengths.len() as u32);
+                    self.owners.push(transaction as u32);
+                }
+                self.lengths.push(rows);
+            }
+        }
+        self.transactions = self.transactions.max(transaction + 1);
+        transaction
+    }
+
+    fn number(&mut self, id: &[u8]) -> usize {
+        if self.table.is_none() {
+            let latest = self.ascending[self.latest..].strip_suffix(&[END]);
+            if latest == Some(id) {
+                return self.transactions - 1;
+            }
+            // By length first, so that numbers ascend too.
+            if latest.is_none_or(|latest| (latest.len(), latest) < (id.len(), id))
+                && !id.contains(&END)
+            {
+                self.latest = self.ascending.len();
+                self.ascending.extend_from_slice(id);
+                self.ascending.push(END);
+                return self.transactions;
+            }
+        }
+        let table = self.table.get_or_insert_with(|| {
+            let mut table = Interner::default();
+            for id in std::mem::take(&mut self.ascending).split_inclusive(|&byte| byte == END) {
+                table.intern(&id[..id.len() - 1]);
+            }
+            table
+        });
+        table.intern(id)
+    }
+
+    /// Lets go of the ids, once all runs have been added.
+    pub(super) fn close(&mut self) {
+        (self.ascending, self.table) = Default::default();
+    }
+
+    /// Brings together the values of each transaction's rows, and gives their bounds.
+    pub(super) fn gather<T: Copy + Default>(&self, values: Vec<T>) -> (Vec<usize>, Vec<T>) {
+        let owner = |run: usize| self.owners.get(run).map_or(run, |&owner| owner as usize);
+        let runs = self.lengths.iter().enumerate().map(|(run, &rows)| (owner(run), rows as usize));
+        let mut bounds = vec![0; self.transactions + 1];
+        runs.clone().for_each(|(transaction, rows)| bounds[transaction + 1] += rows);
+        for transaction in 0..self.transactions {
+            bounds[transaction + 1] += bounds[transaction];
+        }
+        if self.owners.is_sorted() {
+            return (bounds, values);
+        }
+        let (mut gathered, mut places) = (vec![T::default(); values.len()], bounds.clone());
+        let mut rest = values.as_slice();
+        for (transaction, rows) in runs {
+            let run;
+            (run, rest) = rest.split_at(rows);
+            gathered[places[transaction]..][..rows].copy_from_slice(run);
+            places[transaction] += rows;
+        }
+        (bounds, gathered)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_are_told_apart_before_and_after_they_stop_ascending() {
+        let mut runs = Runs::default();
+        let ids = ["8", "9", "9", "10", "9", "7", "7", "10", "11"];
+        assert_eq!(ids.map(|id| runs.add(Some(id.as_bytes()), 1)), [0, 1, 1, 2, 1, 3, 3, 2, 4]);
+        let (bounds, rows) = runs.gather(Vec::from_iter(0..9));
+        assert_eq!((bounds, rows), (vec![0, 1, 4, 6, 8, 9], vec![0, 1, 2, 4, 3, 7, 5, 6, 8]));
+    }
+}
