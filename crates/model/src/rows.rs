@@ -77,19 +77,21 @@ pub struct Period {
 pub struct Rows {
     items: Vec<ItemId>,
     places: Vec<Place>,
-    counts: Vec<f64>,
+
     /// Empty for itemsets.
     sides: Vec<SideCounts>,
     /// Empty when time is ignored.
     periods: Vec<Period>,
 }
 
-/// Where a row's two sides lie, one after the other, in [`Rows::items`].
+/// Where a row's two sides lie, one after the other, in [`Rows::items`]. Its count is beside
+/// that, since sorted rows are read at random.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Place {
     start: usize,
     left: u32,
     right: u32,
+    count: f64,
 }
 
 impl Rows {
@@ -111,10 +113,21 @@ impl Rows {
         Row {
             left,
             right: &rest[..place.right as usize],
-            count: self.counts[index],
+            count: place.count,
             sides: self.sides.get(index).copied(),
             period: self.periods.get(index).copied(),
         }
+    }
+
+    /// Room that is never touched costs nothing, and copying does, so it grows in long strides
+    /// until those would be large.
+    #[cold]
+    fn grow(&mut self) {
+        let times = if self.len() < 1 << 19 { 7 } else { 1 };
+        self.items.reserve(self.items.len() * times);
+        self.places.reserve(self.places.len() * times);
+        self.sides.reserve(self.sides.len() * times);
+        self.periods.reserve(self.periods.len() * times);
     }
 
     /// Every row, in the order of arrival.
@@ -130,11 +143,14 @@ impl Sink for Rows {
 
     #[inline]
     fn push(&mut self, row: &Row<'_>) -> Flow {
+        if self.places.len() == self.places.capacity() {
+            self.grow();
+        }
         let (left, right) = (row.left.len() as u32, row.right.len() as u32);
-        self.places.push(Place { start: self.items.len(), left, right });
+        self.places.push(Place { start: self.items.len(), left, right, count: row.count });
         self.items.extend_from_slice(row.left);
         self.items.extend_from_slice(row.right);
-        self.counts.push(row.count);
+
         self.sides.extend(row.sides);
         self.periods.extend(row.period);
         Flow::Continue(())
@@ -149,7 +165,7 @@ impl Sink for Rows {
             other.places.iter().map(|&place| Place { start: place.start + shift, ..place }),
         );
         self.items.append(&mut other.items);
-        self.counts.append(&mut other.counts);
+
         self.sides.append(&mut other.sides);
         self.periods.append(&mut other.periods);
     }

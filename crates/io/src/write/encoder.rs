@@ -5,7 +5,7 @@ use std::io;
 use basketry_model::{Axis, Field, ItemId, MeasureKind, Row, Schema};
 
 use super::Format;
-use super::spelling::{self, Dates, FimiWords};
+use super::spelling::{self, Dates, FimiWords, Names};
 use super::text::{Pieces, Text};
 
 /// Turns rows into lines. All threads share one.
@@ -66,7 +66,7 @@ pub(super) struct Records {
     syntax: Syntax,
     /// What stands before each cell, and last what ends the line.
     joints: Pieces,
-    names: Pieces,
+    names: Names,
     /// The starts and the ends of the granules.
     dates: Option<[Dates; 2]>,
     /// For CSV, whether a cell needs quotes even when it holds this item alone.
@@ -76,9 +76,9 @@ pub(super) struct Records {
 impl Records {
     fn new(schema: &Schema, syntax: Syntax) -> Self {
         let names = schema.catalog.ids().map(|item| schema.catalog.name(item));
-        let (spell, quote, line_end): (fn(&str) -> String, _, _) = match syntax {
-            Syntax::Csv => (spelling::csv_name, "", "\n"),
-            Syntax::Json => (spelling::json_string, "\"", "}\n"),
+        let (spell, comma, quote, line_end): (fn(&str) -> String, _, _, _) = match syntax {
+            Syntax::Csv => (spelling::csv_name, ", ", "", "\n"),
+            Syntax::Json => (spelling::json_string, ",", "\"", "}\n"),
         };
         let joints =
             schema.columns.iter().enumerate().map(|(place, column)| match (syntax, place) {
@@ -92,7 +92,9 @@ impl Records {
             schema: schema.clone(),
             syntax,
             joints: joints.chain([line_end.to_owned()]).collect(),
-            names: names.clone().map(spell).collect(),
+            names: Names::new(&schema.catalog, |name, text| {
+                text.push_bytes((spell(name) + comma).as_bytes())
+            }),
             dates: schema.axis.map(dates),
             quoted: names.map(spelling::needs_quotes).collect(),
         }
@@ -123,30 +125,27 @@ impl Records {
 
     fn push_itemset(&self, items: &[ItemId], text: &mut Text) {
         match (self.syntax, items) {
-            (Syntax::Json, _) => self.push_list(items, b"[", b",", b"]", text),
+            (Syntax::Json, _) => self.push_list(items, b"[", 1, b"]", text),
             (Syntax::Csv, [item]) if !self.quoted[item.index()] => {
-                self.push_list(items, b"{", b"", b"}", text);
+                self.push_list(items, b"{", 2, b"}", text);
             }
-            (Syntax::Csv, _) => self.push_list(items, b"\"{", b", ", b"}\"", text),
+            (Syntax::Csv, _) => self.push_list(items, b"\"{", 2, b"}\"", text),
         }
     }
 
+    /// The `comma` bytes after the last name are taken back.
     #[inline(always)]
     fn push_list(
         &self,
         items: &[ItemId],
         open: &[u8],
-        comma: &[u8],
+        comma: usize,
         close: &[u8],
         text: &mut Text,
     ) {
         text.push_bytes(open);
-        for (place, item) in items.iter().enumerate() {
-            if place > 0 {
-                text.push_bytes(comma);
-            }
-            text.push::<48>(self.names.get(item.index()));
-        }
+        self.names.push(items, text);
+        text.truncate(text.len() - comma * usize::from(!items.is_empty()));
         text.push_bytes(close);
     }
 

@@ -47,12 +47,40 @@ pub(super) fn push_float(value: f64, text: &mut Text) {
     text.push_bytes(zmij::Buffer::new().format(value).as_bytes());
 }
 
+/// The name of each item, with a separator after it.
+#[derive(Debug)]
+pub(super) struct Names {
+    pieces: Pieces,
+    /// The same, if all are short, as the numbers in most FIMI files are.
+    short: Option<Vec<Slot<16>>>,
+}
+
+impl Names {
+    pub(super) fn new(catalog: &Catalog, spell: impl Fn(&str, &mut Text)) -> Self {
+        let mut pieces = Pieces::default();
+        catalog.ids().for_each(|item| pieces.push_with(|text| spell(catalog.name(item), text)));
+        let short =
+            (0..pieces.len()).map(|name| Slot::joining(&[pieces.get(name).as_bytes()])).collect();
+        Self { pieces, short }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&self, items: &[ItemId], text: &mut Text) {
+        let Some(names) = &self.short else {
+            return items.iter().for_each(|item| text.push::<48>(self.pieces.get(item.index())));
+        };
+        for items in items.chunks(16) {
+            text.push_slots(|window| {
+                items.iter().for_each(|item| window.put(&names[item.index()]))
+            });
+        }
+    }
+}
+
 /// The words of `fimi` lines: each name with a space after it, and `(count)` with the line's end.
 #[derive(Debug)]
 pub(super) struct FimiWords {
-    names: Pieces,
-    /// The same names, if all are short, as the numbers in most FIMI files are.
-    short_names: Option<Vec<Slot<16>>>,
+    names: Names,
     small_counts: Vec<Slot<16>>,
 }
 
@@ -61,37 +89,25 @@ impl FimiWords {
     const SMALL_COUNTS: u64 = 1 << 13;
 
     pub(super) fn new(catalog: &Catalog, transactions: u64) -> Self {
-        let mut names = Pieces::default();
-        for item in catalog.ids() {
-            names.push_with(|text| Self::spell_name(catalog.name(item), text));
-        }
-        let short_names =
-            (0..names.len()).map(|name| Slot::joining(&[names.get(name).as_bytes()])).collect();
+        let names = Names::new(catalog, Self::spell_name);
         let small_counts = 0..=transactions.min(Self::SMALL_COUNTS) as u32;
-        Self { names, short_names, small_counts: small_counts.map(Self::spell_whole).collect() }
+        Self { names, small_counts: small_counts.map(Self::spell_whole).collect() }
     }
 
     #[inline]
     pub(super) fn name(&self, item: ItemId) -> Piece<'_> {
-        self.names.get(item.index())
+        self.names.pieces.get(item.index())
     }
 
     /// The name of each item in a slot, if all fit.
     #[inline]
     pub(super) fn short_names(&self) -> Option<&[Slot<16>]> {
-        self.short_names.as_deref()
+        self.names.short.as_deref()
     }
 
     #[inline(always)]
     pub(super) fn push_names(&self, items: &[ItemId], text: &mut Text) {
-        let Some(names) = &self.short_names else {
-            return items.iter().for_each(|&item| text.push::<48>(self.name(item)));
-        };
-        for items in items.chunks(16) {
-            text.push_slots(|window| {
-                items.iter().for_each(|item| window.put(&names[item.index()]))
-            });
-        }
+        self.names.push(items, text);
     }
 
     #[inline(always)]

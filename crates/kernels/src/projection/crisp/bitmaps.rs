@@ -18,7 +18,7 @@ pub(super) struct Bitmaps {
     words: Vec<u64>,
     /// The words in each bitmap: 1, 2, 4 or a whole number of blocks.
     stride: usize,
-    /// The rows that have been appended.
+    /// The rows that it was filled with.
     rows: usize,
     /// Each row's transaction, if covers are needed. Shared by descendants that keep every row.
     transactions: Option<Arc<Vec<u32>>>,
@@ -60,22 +60,38 @@ impl Bitmaps {
         transactions
     }
 
-    /// Becomes empty bitmaps with room for `rows`.
-    pub(super) fn clear(&mut self, rows: usize, width: usize) {
-        self.rows = 0;
-        self.reshape(stride(rows), width).fill(0);
+    /// The rows of `parts`, one after the other. Each part starts a new word.
+    pub(super) fn join(parts: &[Self], width: usize) -> Self {
+        let words = |part: &Self| part.rows.div_ceil(64);
+        let (mut whole, mut start) = (Self::default(), 0);
+        whole.reshape(stride(64 * parts.iter().map(words).sum::<usize>()), width);
+        for part in parts {
+            for (column, bitmap) in
+                whole.words.chunks_exact_mut(whole.stride).take(width).enumerate()
+            {
+                bitmap[start..][..words(part)].copy_from_slice(&part.bitmap(column)[..words(part)]);
+            }
+            if let Some(transactions) = &part.transactions {
+                whole.own_transactions()[start * 64..][..part.rows]
+                    .copy_from_slice(&transactions[..part.rows]);
+            }
+            start += words(part);
+        }
+        whole
     }
 
-    pub(super) fn append(&mut self, stream: &Stream, needs: Needs) {
+    /// Becomes the rows of `stream`.
+    pub(super) fn fill(&mut self, stream: &Stream, width: usize, needs: Needs) {
+        self.reshape(stride(stream.rows()), width).fill(0);
         if needs.covers {
-            let mut row = self.rows;
+            let mut row = 0;
             let transactions = self.own_transactions();
             for &entry in stream.entries() {
                 transactions[row] = entry % ROW_END;
                 row += (entry / ROW_END) as usize;
             }
         }
-        let (words, stride, mut row) = (&mut self.words[..], self.stride, self.rows);
+        let (words, stride, mut row) = (&mut self.words[..], self.stride, 0);
         // Row ends set a bit in the last word of the padding.
         let Some(last) = words.len().checked_sub(1) else { return };
         for &entry in stream.entries() {

@@ -86,12 +86,15 @@ impl Projection for Crisp {
                 );
             }
             Layout::Bitmaps => {
-                let mut stream = Stream::default();
-                root.bitmaps.clear(transactions.len(), columns.len());
-                for rows in tuning.parts(transactions, columns.len()) {
-                    read(&mut stream, rows);
-                    root.bitmaps.append(&stream, needs);
-                }
+                let read_part = |stream: &mut Stream, rows| {
+                    read(stream, rows);
+                    let mut part = Bitmaps::default();
+                    part.fill(stream, columns.len(), needs);
+                    part
+                };
+                let parts = tuning.parts(transactions, columns.len()).into_par_iter();
+                let parts: Vec<_> = parts.map_init(Stream::default, read_part).collect();
+                root.bitmaps = Bitmaps::join(&parts, columns.len());
             }
             Layout::Masks => {
                 let bits: Vec<u64> =
@@ -178,10 +181,7 @@ impl Projection for Crisp {
                 ));
                 match layout {
                     Layout::Lists => child.lists.refill(stream, candidates, needs),
-                    Layout::Bitmaps => {
-                        child.bitmaps.clear(stream.rows(), kept.len());
-                        child.bitmaps.append(stream, needs);
-                    }
+                    Layout::Bitmaps => child.bitmaps.fill(stream, kept.len(), needs),
                     Layout::Masks => {
                         selected.read(stream);
                         child.masks.take(selected, merging);
