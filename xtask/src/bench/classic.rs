@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -22,27 +22,37 @@ const WORKLOADS: [(&str, [u32; 2], &[&str]); 6] = [
     ("BMS-WebView-1", [36, 33], SPARSE),
 ];
 // The usual winner comes first, since its time limits the others'.
-const SPARSE: &[&str] = &["eclat -Ao", "eclat -Aa", "fpgrowth -Ac", "fpgrowth -Ad"];
-const DENSE: &[&str] = &["fpgrowth -Ac", "fpgrowth -Ad", "eclat -Ao", "eclat -Aa", "eclat -Ad"];
+pub(super) const SPARSE: &[&str] = &["eclat -Ao", "eclat -Aa", "fpgrowth -Ac", "fpgrowth -Ad"];
+pub(super) const DENSE: &[&str] =
+    &["fpgrowth -Ac", "fpgrowth -Ad", "eclat -Ao", "eclat -Aa", "eclat -Ad"];
 
 /// A job to do on each workload, in each program's own words.
 pub(super) struct Mode {
     pub(super) name: &'static str,
     /// Whether the itemsets are written. Given no output file, the peers only count.
     writes: bool,
+    /// Whether a family of itemsets with one count gives at most one result.
+    is_condensed: bool,
     basketry: &'static str,
     borgelt: &'static str,
     lcm: &'static str,
 }
 
-pub(super) const COUNT: Mode =
-    Mode { name: "count", writes: false, basketry: "--format count", borgelt: "-ts", lcm: "F" };
+pub(super) const COUNT: Mode = Mode {
+    name: "count",
+    writes: false,
+    is_condensed: false,
+    basketry: "--format count",
+    borgelt: "-ts",
+    lcm: "F",
+};
 
 pub(super) const MODES: [Mode; 4] = [
     COUNT,
     Mode {
         name: "write",
         writes: true,
+        is_condensed: false,
         basketry: "--format fimi --max-results none",
         borgelt: "-ts",
         lcm: "Ff",
@@ -50,6 +60,7 @@ pub(super) const MODES: [Mode; 4] = [
     Mode {
         name: "closed",
         writes: true,
+        is_condensed: true,
         basketry: "--target closed --format fimi --max-results none",
         borgelt: "-tc",
         lcm: "Cf",
@@ -57,6 +68,7 @@ pub(super) const MODES: [Mode; 4] = [
     Mode {
         name: "maximal",
         writes: true,
+        is_condensed: true,
         basketry: "--target maximal --format fimi --max-results none",
         borgelt: "-tm",
         lcm: "Mf",
@@ -65,7 +77,27 @@ pub(super) const MODES: [Mode; 4] = [
 
 const NULL_DEVICE: &str = "/dev/null";
 
+/// A file, a minimum count, and the variants of Borgelt's programs to try on them.
+pub(super) struct Workload {
+    pub(super) name: String,
+    pub(super) input: PathBuf,
+    pub(super) count: u32,
+    pub(super) variants: &'static [&'static str],
+}
+
 pub(super) fn races(bench: &Bench<'_>) -> Result<Vec<Race>> {
+    let mut workloads = Vec::new();
+    for (file, counts, variants) in WORKLOADS {
+        for count in counts {
+            let name = format!("{file} {count}");
+            let Some(input) = bench.input(&name, &format!("{file}.dat"))? else { continue };
+            workloads.push(Workload { name, input, count, variants });
+        }
+    }
+    in_every_mode(bench, &workloads)
+}
+
+pub(super) fn in_every_mode(bench: &Bench<'_>, workloads: &[Workload]) -> Result<Vec<Race>> {
     let programs = ["fpgrowth", "eclat", "lcm"].into_iter();
     let programs: Vec<_> = programs.filter(|name| installed(name).is_some()).collect();
     let takes_part = |peer: &&str| {
@@ -74,22 +106,21 @@ pub(super) fn races(bench: &Bench<'_>) -> Result<Vec<Race>> {
 
     let mut races = Vec::new();
     for mode in MODES.iter().filter(|mode| is_wanted(mode.name, &bench.options.modes)) {
-        for (file, counts, variants) in WORKLOADS {
-            for count in counts {
-                let name = format!("{file} {count}");
-                let Some(input) = bench.input(&name, &format!("{file}.dat"))? else { continue };
-                let job = Job { mode, input: &input, count };
-                let universal = items_in_every_row(&input)?;
-                let variants = variants.iter().copied().filter(takes_part);
-                let mut peers: Vec<_> = variants.map(|name| job.borgelt(name, universal)).collect();
-                peers.extend(takes_part(&"lcm").then(|| job.lcm()));
-                races.push(Race {
-                    group: mode.name,
-                    name,
-                    ours: job.basketry(bench, "auto"),
-                    peers,
-                });
+        for Workload { name, input, count, variants } in workloads {
+            let job = Job { mode, input, count: *count };
+            let universal = items_in_every_row(input)?;
+            let variants = variants.iter().copied().filter(takes_part);
+            let mut peers: Vec<_> = variants.map(|name| job.borgelt(name, universal)).collect();
+            // It wins only the longest of these runs, and then it limits the others' time.
+            if takes_part(&"lcm") {
+                peers.insert(if mode.is_condensed { 0 } else { peers.len() }, job.lcm(universal));
             }
+            races.push(Race {
+                group: mode.name,
+                name: name.clone(),
+                ours: job.basketry(bench, "auto"),
+                peers,
+            });
         }
     }
     Ok(races)
@@ -120,7 +151,11 @@ impl Job<'_> {
             Invocation::new(program).words(&flags).argument("-v (%a)").argument(self.input),
         );
         // It leaves out the itemsets that have only items that are in every row.
-        let left_out = (1 << universal_items) - 1;
+        let left_out = match self.mode.name {
+            "closed" => u64::from(universal_items > 0),
+            "maximal" => 0,
+            _ => (1 << universal_items) - 1,
+        };
         let answer = Answer::Printed(Box::new(move |run| {
             let (before, _) = run.stderr.rsplit_once(" set(s)]")?;
             Some(before.rsplit_once('[')?.1.parse::<u64>().ok()? + left_out)
@@ -128,11 +163,14 @@ impl Job<'_> {
         Entrant::new(variant, invocation, answer)
     }
 
-    fn lcm(&self) -> Entrant {
+    fn lcm(&self, universal_items: usize) -> Entrant {
         let invocation = Invocation::new("lcm").words(self.mode.lcm).argument(self.input);
         let invocation = self.with_output(invocation.argument(self.count.to_string()));
-        // It counts the empty itemset.
-        let answer = Answer::Printed(Box::new(|run| run.first_number()?.checked_sub(1)));
+        // It counts the empty itemset, where that meets the target.
+        let empty = u64::from(
+            !self.mode.is_condensed || (self.mode.name == "closed" && universal_items == 0),
+        );
+        let answer = Answer::Printed(Box::new(move |run| run.first_number()?.checked_sub(empty)));
         Entrant::new("lcm", invocation, answer)
     }
 
@@ -147,6 +185,9 @@ pub(super) fn items_in_every_row(input: &Path) -> Result<usize> {
     let first = lines.next().transpose()?.unwrap_or_default();
     let mut common: HashSet<_> = first.split_whitespace().collect();
     for line in lines {
+        if common.is_empty() {
+            break;
+        }
         let line = line?;
         common.retain(|&item| line.split_whitespace().any(|other| other == item));
     }

@@ -7,10 +7,14 @@ mod classic;
 mod data;
 mod load;
 mod numbers;
+mod plot;
 mod process;
 mod race;
 mod report;
+mod rules;
+mod threads;
 mod time;
+mod untuned;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -19,6 +23,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
+use plot::Ratio;
 use process::Invocation;
 use report::Report;
 
@@ -53,15 +58,24 @@ pub(crate) struct Options {
     /// SPMF's jar file
     #[arg(long, value_name = "PATH")]
     spmf: Option<PathBuf>,
+    /// Draw the ratios into this SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Suite {
     /// Frequent itemsets in the FIMI files, against fpgrowth, eclat and lcm
     Classic,
+    /// The same on other counts, disguised files and generated data
+    Untuned,
+    /// Rules in chess, against rusket
+    Rules,
+    /// Long runs, against the same on one thread
+    Threads,
     /// --algorithm apriori in two of those files, against the peer of that name
     Apriori,
-    /// Periods in Online Retail, against the baseline windows.py
+    /// Periods in Online Retail, against the baselines windows.py and periods, and by the minute
     Time,
     /// Fuzzy itemsets and indirect associations, against the baseline fuzzy.py and SPMF
     Numbers,
@@ -73,11 +87,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     ensure!(options.data_dir.is_dir(), "{} is not a folder", options.data_dir.display());
     let bench = Bench { options, binary: options.binary.clone().map_or_else(build, Ok)? };
     let suites = if options.suites.is_empty() { Suite::value_variants() } else { &options.suites };
-    let mut ran = 0;
+    let (mut ran, mut ratios) = (0, Vec::new());
     for suite in suites {
         let races = match suite {
             Suite::Classic => classic::races(&bench)?,
             Suite::Apriori => apriori::races(&bench)?,
+            Suite::Untuned => untuned::races(&bench)?,
+            Suite::Rules => rules::races(&bench)?,
+            Suite::Threads => threads::races(&bench)?,
             Suite::Time => time::races(&bench)?,
             Suite::Load => load::races(&bench)?,
             Suite::Numbers => numbers::races(&bench)?,
@@ -87,14 +104,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             for race in group {
                 let outcome =
                     race.run().with_context(|| format!("{}, {}", race.name, race.group))?;
-                report.add(&race.name, &outcome);
+                let ratio = report.add(&race.name, &outcome);
+                ratios.extend(ratio.map(|ratio| Ratio {
+                    group: race.group,
+                    workload: race.name.clone(),
+                    ratio,
+                }));
             }
             report.end();
         }
         ran += races.len();
     }
     ensure!(ran > 0, "no workload was run");
-    Ok(())
+    options.plot.as_ref().map_or(Ok(()), |path| plot::draw(&ratios, path))
 }
 
 fn build() -> Result<PathBuf> {

@@ -16,14 +16,19 @@ impl Report {
         Self { ratios: Vec::new() }
     }
 
-    pub(super) fn add(&mut self, workload: &str, Outcome { results, ours, peers }: &Outcome) {
+    /// Prints a row, and gives its ratio if a peer ran.
+    pub(super) fn add(
+        &mut self,
+        workload: &str,
+        Outcome { results, ours, peers }: &Outcome,
+    ) -> Option<f64> {
         let megabytes = |timing: &Timing| format!("{:.0}", timing.peak_bytes as f64 / 1e6);
         let best = peers.iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let leanest = peers.iter().min_by_key(|peer| peer.peak_bytes);
         let ratio = best.map(|peer| peer.seconds / ours.seconds);
         self.ratios.extend(ratio);
         let cells = [
-            Some(format!("{:.3}", ours.seconds)),
+            Some(format!("{:.4}", ours.seconds)),
             best.map(|peer| peer.name.clone()),
             best.map(|peer| format!("{:.3}", peer.seconds)),
             ratio.map(|ratio| format!("{ratio:.2}")),
@@ -33,6 +38,7 @@ impl Report {
         ];
         let cells = cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
         println!("| {workload} | {results} | {} |", cells.join(" | "));
+        ratio
     }
 
     pub(super) fn end(self) {

@@ -88,13 +88,14 @@ impl Tuning {
             return Layout::Bitmaps;
         }
         // Rough cycles to tally every candidate: a word for each pair of columns, against a row to
-// fetch and walk for each occurrence. Witnesses double the pairs, and lengthen the lists.
-let (width, occurrences) = (width as f64, occurrences as f64);
-let (reach, listing) = if needs.witnesses == Witnesses::None { (0.5, 0.0) } else { (1.0, 4.0) };
-let in_bitmaps = candidates as f64 * width * reach * bitmaps::stride(rows) as f64 * 0.8;
-let visit = 15.0 + 5.0 * reach * occurrences / rows as f64;
-let in_lists = occurrences * (listing + visit * candidates as f64 / width);
-if in_bitmaps < in_lists { Layout::Bitmaps } else { Layout::Lists }
+        // fetch and walk for each occurrence. Witnesses double the pairs, and lengthen the lists.
+        let (width, occurrences) = (width as f64, occurrences as f64);
+        let (reach, listing) =
+            if needs.witnesses == Witnesses::None { (0.5, 0.0) } else { (1.0, 4.0) };
+        let in_bitmaps = candidates as f64 * width * reach * bitmaps::stride(rows) as f64 * 0.8;
+        let visit = 15.0 + 5.0 * reach * occurrences / rows as f64;
+        let in_lists = occurrences * (listing + visit * candidates as f64 / width);
+        if in_bitmaps < in_lists { Layout::Bitmaps } else { Layout::Lists }
     }
 
     /// Lists or whole columns, for this many fuzzy memberships.
