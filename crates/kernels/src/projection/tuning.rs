@@ -53,23 +53,32 @@ pub(super) struct Shape {
     width: usize,
     candidates: usize,
     occurrences: usize,
+    is_root: bool,
 }
 
 impl Shape {
     #[inline]
     pub(super) fn new(rows: usize, Kept { columns, candidates }: Kept<'_>) -> Self {
         let occurrences = columns.iter().map(|tally| tally.count as usize).sum();
-        Self { rows: rows.min(occurrences), width: columns.len(), candidates, occurrences }
+        Self {
+            rows: rows.min(occurrences),
+            width: columns.len(),
+            candidates,
+            occurrences,
+            is_root: false,
+        }
+    }
+
+    pub(super) fn at_root(self) -> Self {
+        Self { is_root: true, ..self }
     }
 }
 
 impl Tuning {
     #[inline]
     pub(super) fn layout(&self, shape: Shape, needs: Needs) -> Layout {
-        let Shape { rows, width, candidates, occurrences } = shape;
-        // Merged rows lose their transactions, and their witnesses' counts.
-        let masks_can_serve =
-            width <= masks::MAX_WIDTH && !needs.covers && needs.witnesses != Witnesses::Extension;
+        let Shape { rows, width, candidates, occurrences, .. } = shape;
+        let masks_can_serve = width <= masks::MAX_WIDTH && !needs.covers;
         if let Some(choose) = self.forced_layout {
             return choose(rows, width).min(if masks_can_serve {
                 Layout::Masks
@@ -78,9 +87,10 @@ impl Tuning {
             });
         }
         let is_dense = 10 * occurrences >= 3 * rows * width;
+        let suits_masks = rows >= ROWS_FOR_MASKS && (is_dense || candidates <= self.table_columns);
         if masks_can_serve
-            && rows >= ROWS_FOR_MASKS
-            && (is_dense || candidates <= self.table_columns)
+            && suits_masks
+            && (needs.witnesses != Witnesses::Extension || shape.is_root)
         {
             return Layout::Masks;
         }
@@ -112,10 +122,21 @@ impl Tuning {
         }
     }
 
-    /// Whether to merge equal masks. A table does that by itself.
+    /// Whether the first masks are worth keeping, now that equal rows are merged. A search for
+    /// maximal itemsets has no tables and merges little later on, so they must have shrunk a lot.
+    pub(super) fn keeps_masks(&self, distinct: usize, rows: usize, needs: Needs) -> bool {
+        needs.witnesses != Witnesses::Extension
+            || self.forced_layout.is_some()
+            || distinct * 4 <= rows
+    }
+
+    /// The columns in which masks must agree to be merged, unless a table will do that by itself.
     #[inline]
-    pub(super) fn merges(&self, shape: Shape) -> bool {
-        shape.candidates > self.table_columns
+    pub(super) fn merges(&self, shape: Shape, needs: Needs) -> Option<usize> {
+        match needs.witnesses {
+            Witnesses::Extension => Some(shape.width),
+            _ => (shape.candidates > self.table_columns).then_some(shape.candidates),
+        }
     }
 
     /// Whether shorter bitmaps will repay the cost of squeezing them.

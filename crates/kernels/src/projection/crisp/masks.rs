@@ -34,6 +34,20 @@ impl Masks {
         (&mut room(&mut self.rows, len)[..len], &mut room(&mut self.weights, len)[..len])
     }
 
+    /// The most of the first `candidates` columns that reach `floor` together, and their count.
+    pub(super) fn longest_run(&self, candidates: usize, floor: u32) -> (usize, u32) {
+        let mut ending_at = [0; MAX_WIDTH + 1];
+        self.rows().for_each(|(row, weight)| {
+            ending_at[candidates.min(row.trailing_ones() as usize)] += weight
+        });
+        let (mut columns, mut count) = (candidates, ending_at[candidates]);
+        while count < floor && columns > 0 {
+            columns -= 1;
+            count += ending_at[columns];
+        }
+        (columns, count)
+    }
+
     /// Becomes the rows of `selection`. Given a merger, it merges those that agree in so many
     /// columns, and the later columns stay only where all of them agree.
     pub(super) fn take(
@@ -122,6 +136,17 @@ impl Selection {
             rows,
             weights,
         );
+    }
+
+    /// Becomes the rows of `masks` that hold all of the first `columns`.
+    #[inline(always)]
+    pub(super) fn select_run(&mut self, masks: &Masks, columns: usize) {
+        let ((rows, weights), mut len) = (self.0.room(masks.len), 0);
+        for (row, weight) in masks.rows() {
+            (rows[len], weights[len]) = (row, weight);
+            len += usize::from(row.trailing_ones() as usize >= columns);
+        }
+        self.0.len = len;
     }
 
     /// Becomes the rows of `stream`.

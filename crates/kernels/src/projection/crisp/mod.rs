@@ -71,10 +71,27 @@ impl Projection for Crisp {
         let renumbering = stream::renumbering(transactions.distinct_items(), columns);
         let read =
             |stream: &mut Stream, rows: Range<usize>| stream.read(transactions, rows, &renumbering);
-        let layout = tuning.layout(Shape::new(transactions.len(), columns.into()), needs);
+        let layout = tuning.layout(Shape::new(transactions.len(), columns.into()).at_root(), needs);
         let mut root =
             Self { layout, width: columns.len(), candidates: columns.len(), ..Self::default() };
-        match layout {
+        if layout == Layout::Masks {
+            let bits: Vec<u64> =
+                renumbering.iter().map(|&column| 1u64.unbounded_shl(column)).collect();
+            let mask =
+                |items: &[ItemId]| items.iter().fold(0, |row, item| row | bits[item.index()]);
+            (root.masks, _) = count_partitioned(
+                0..transactions.len(),
+                <(Masks, masks::Merger)>::default,
+                |(masks, merger), rows| {
+                    masks.absorb(transactions.range(rows).map(|items| (mask(items), 1)), merger)
+                },
+                |(masks, merger), (other, _)| masks.absorb(other.rows(), merger),
+            );
+            if !tuning.keeps_masks(root.masks.len(), transactions.len(), needs) {
+                root.layout = Layout::Bitmaps;
+            }
+        }
+        match root.layout {
             Layout::Lists => {
                 let read_part = |stream: &mut Stream, rows| {
                     read(stream, rows);
@@ -96,20 +113,7 @@ impl Projection for Crisp {
                 let parts: Vec<_> = parts.map_init(Stream::default, read_part).collect();
                 root.bitmaps = Bitmaps::join(&parts, columns.len());
             }
-            Layout::Masks => {
-                let bits: Vec<u64> =
-                    renumbering.iter().map(|&column| 1u64.unbounded_shl(column)).collect();
-                let mask =
-                    |items: &[ItemId]| items.iter().fold(0, |row, item| row | bits[item.index()]);
-                (root.masks, _) = count_partitioned(
-                    0..transactions.len(),
-                    <(Masks, masks::Merger)>::default,
-                    |(masks, merger), rows| {
-                        masks.absorb(transactions.range(rows).map(|items| (mask(items), 1)), merger)
-                    },
-                    |(masks, merger), (other, _)| masks.absorb(other.rows(), merger),
-                );
-            }
+            Layout::Masks => {}
         }
         root
     }
@@ -144,7 +148,7 @@ impl Projection for Crisp {
         let (column, needs) = (tallied.column as usize, *needs);
         let shape = Shape::new(tallied.count as usize, kept);
         let Kept { columns: kept, candidates } = kept;
-        let merging = tuning.merges(shape).then_some((merger, candidates));
+        let merging = tuning.merges(shape, needs).map(|columns| (merger, columns));
         (child.width, child.candidates) = (kept.len(), candidates);
         child.layout = tuning.layout(shape, needs).max(self.layout);
         match (self.layout, child.layout) {
@@ -233,15 +237,23 @@ impl Projection for Crisp {
 
     #[inline]
     fn longest_run(&self, floor: f64, scratch: &mut Scratch) -> Option<Run> {
-        let (candidates, width, rows) = (self.candidates, self.width, &mut scratch.run);
-        (self.layout == Layout::Bitmaps).then(|| {
-            vectorised!(scratch.tuning.isa, |_| self.bitmaps.longest_run(
-                candidates,
-                width,
-                whole(floor),
-                rows
-            ))
-        })
+        let (candidates, width, floor) = (self.candidates, self.width, whole(floor));
+        let Scratch { tuning, tallies, selected, run, .. } = scratch;
+        match self.layout {
+            Layout::Lists => None,
+            Layout::Bitmaps => Some(vectorised!(tuning.isa, |_| self
+                .bitmaps
+                .longest_run(candidates, width, floor, run))),
+            Layout::Masks => {
+                let (columns, count) = self.masks.longest_run(candidates, floor);
+                tallies.begin(width, floor);
+                vectorised!(tuning.isa, |vector| {
+                    selected.select_run(&self.masks, columns);
+                    selected.tally(vector, tallies);
+                });
+                Some(Run { columns, count, is_maximal: tallies.survivors().len() == columns })
+            }
+        }
     }
 }
 
