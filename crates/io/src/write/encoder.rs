@@ -48,9 +48,26 @@ impl Encoder {
                 words.push_names(row.left, text);
                 words.push_ending(row.count, text);
             }
-            Self::Records(records) => records.push_row(row, text),
+            Self::Records(records) => records.push_row(row, &mut [], text),
         }
     }
+
+    /// The same for a run of sorted rows, whose numbers are often those of the row above.
+    pub(super) fn push_rows(&self, rows: &[Row<'_>], text: &mut Text) {
+        let Self::Records(records) = self else {
+            return rows.iter().for_each(|row| self.push_row(row, text));
+        };
+        let mut above = vec![None; records.schema.columns.len()];
+        rows.iter().for_each(|row| records.push_row(row, &mut above, text));
+    }
+}
+
+/// A number, and where it was spelled.
+#[derive(Clone, Copy)]
+struct Spelled {
+    bits: u64,
+    start: usize,
+    len: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +117,8 @@ impl Records {
         }
     }
 
-    fn push_row(&self, row: &Row<'_>, text: &mut Text) {
+    /// `above` has the latest number of each column, or is empty.
+    fn push_row(&self, row: &Row<'_>, above: &mut [Option<Spelled>], text: &mut Text) {
         let period = self.dates.as_ref().zip(row.period);
         for (place, column) in self.schema.columns.iter().enumerate() {
             text.push::<32>(self.joints.get(place));
@@ -109,7 +127,22 @@ impl Records {
                 (Field::Right | Field::Mediator, _) => self.push_itemset(row.right, text),
                 (Field::Dependences, _) => self.push_two(row.dependences(), text),
                 (Field::Measure(measure), _) => {
-                    self.push_number((measure.value)(row, &self.schema), measure.kind, text);
+                    let (value, start) = ((measure.value)(row, &self.schema), text.len());
+                    match above.get_mut(place) {
+                        Some(Some(same)) if same.bits == value.to_bits() => {
+                            text.repeat(same.start, same.len)
+                        }
+                        latest => {
+                            self.push_number(value, measure.kind, text);
+                            if let Some(latest) = latest {
+                                *latest = Some(Spelled {
+                                    bits: value.to_bits(),
+                                    start,
+                                    len: text.len() - start,
+                                });
+                            }
+                        }
+                    }
                 }
                 (Field::Start, Some(([starts, _], period))) => {
                     text.push::<32>(starts.get(period.interval.start));

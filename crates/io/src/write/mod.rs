@@ -91,7 +91,7 @@ fn write_lines(
             ends.for_each(|(first, last)| {
                 _ = std::hint::black_box((first.copied(), last.copied()))
             });
-            rows.iter().for_each(|row| encoder.push_row(row, &mut text));
+            encoder.push_rows(&rows, &mut text);
             *block = text;
         };
         rayon::join(|| write_batch(&ready), || next.par_iter_mut().enumerate().for_each(fill)).0?;
