@@ -75,6 +75,7 @@ pub(super) const MODES: [Mode; 4] = [
     },
 ];
 
+pub(super) const LCM: &str = "lcm";
 const NULL_DEVICE: &str = "/dev/null";
 
 /// A file, a minimum count, and the variants of Borgelt's programs to try on them.
@@ -98,7 +99,7 @@ pub(super) fn races(bench: &Bench<'_>) -> Result<Vec<Race>> {
 }
 
 pub(super) fn in_every_mode(bench: &Bench<'_>, workloads: &[Workload]) -> Result<Vec<Race>> {
-    let programs = ["fpgrowth", "eclat", "lcm"].into_iter();
+    let programs = ["fpgrowth", "eclat", LCM].into_iter();
     let programs: Vec<_> = programs.filter(|name| installed(name).is_some()).collect();
     let takes_part = |peer: &&str| {
         is_wanted(peer, &bench.options.peers) && programs.iter().any(|name| peer.starts_with(name))
@@ -111,8 +112,8 @@ pub(super) fn in_every_mode(bench: &Bench<'_>, workloads: &[Workload]) -> Result
             let universal = items_in_every_row(input)?;
             let variants = variants.iter().copied().filter(takes_part);
             let mut peers: Vec<_> = variants.map(|name| job.borgelt(name, universal)).collect();
-            // It wins only the longest of these runs, and then it limits the others' time.
-            if takes_part(&"lcm") {
+            // It wins the longest closed and maximal runs, and then limits the others' time.
+            if takes_part(&LCM) {
                 peers.insert(if mode.is_condensed { 0 } else { peers.len() }, job.lcm(universal));
             }
             races.push(Race {
@@ -164,14 +165,14 @@ impl Job<'_> {
     }
 
     fn lcm(&self, universal_items: usize) -> Entrant {
-        let invocation = Invocation::new("lcm").words(self.mode.lcm).argument(self.input);
+        let invocation = Invocation::new(LCM).words(self.mode.lcm).argument(self.input);
         let invocation = self.with_output(invocation.argument(self.count.to_string()));
         // It counts the empty itemset, where that meets the target.
         let empty = u64::from(
             !self.mode.is_condensed || (self.mode.name == "closed" && universal_items == 0),
         );
         let answer = Answer::Printed(Box::new(move |run| run.first_number()?.checked_sub(empty)));
-        Entrant::new("lcm", invocation, answer)
+        Entrant::new(LCM, invocation, answer)
     }
 
     fn with_output(&self, peer: Invocation) -> Invocation {

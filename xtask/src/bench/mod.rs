@@ -104,7 +104,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             for race in group {
                 let outcome =
                     race.run().with_context(|| format!("{}, {}", race.name, race.group))?;
-                let ratio = report.add(&race.name, &outcome);
+                let ratio = report.add(&race.name, &outcome, race.seconds_alone()?);
                 ratios.extend(ratio.map(|ratio| Ratio {
                     group: race.group,
                     workload: race.name.clone(),

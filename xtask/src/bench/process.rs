@@ -61,6 +61,15 @@ impl Invocation {
         words.split_whitespace().fold(self, Self::argument)
     }
 
+    /// The same with another value after `flag`.
+    pub(super) fn with_value(&self, flag: &str, value: &str) -> Self {
+        let mut words = self.0.clone();
+        if let Some(place) = words.iter().position(|word| word == flag) {
+            words[place + 1] = value.into();
+        }
+        Self(words)
+    }
+
     /// Runs the program, and keeps its standard output or sends it to the null device. Gives
     /// `None` if it had to be stopped at `limit`.
     pub(super) fn measure(&self, keep_stdout: bool, limit: Duration) -> Result<Option<Run>> {

@@ -90,6 +90,25 @@ impl Race {
         let peers = finished.skip(1).map(|(peer, runs)| peer.timing(runs));
         Ok(Outcome { results, ours: self.ours.timing(&runs[0]), peers: peers.collect() })
     }
+
+    /// Our own best time on one thread.
+    pub(super) fn seconds_alone(&self) -> Result<f64> {
+        let alone = Entrant {
+            own_clock: self.ours.own_clock,
+            ..Entrant::new(
+                "",
+                self.ours.invocation.with_value("--threads", "1"),
+                Answer::Incomparable,
+            )
+        };
+        let mut runs = Vec::<Run>::new();
+        while runs.len() < ROUNDS
+            && runs.iter().map(|run| run.seconds).sum::<f64>() < ENOUGH_SECONDS
+        {
+            runs.extend(alone.measure(f64::INFINITY)?);
+        }
+        Ok(least_seconds(&runs))
+    }
 }
 
 impl Entrant {

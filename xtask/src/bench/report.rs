@@ -1,39 +1,47 @@
 //! A Markdown table of outcomes, printed a row at a time since a race can take minutes.
 
+use super::classic::LCM;
 use super::race::{Outcome, Timing};
 
 pub(super) struct Report {
     ratios: Vec<f64>,
+    ratios_alone: Vec<f64>,
 }
 
 impl Report {
     pub(super) fn begin(title: &str, threads: usize) -> Self {
         println!("### {title} (threads: {threads})\n");
         println!(
-            "| Workload | Results | basketry, s | Best peer | Its s | Ratio | basketry, MB | Its MB | Leanest peer, MB |"
+            "| Workload | Results | basketry, s | Best peer | Its s | Ratio | On one thread | basketry, MB | Leanest peer, MB |"
         );
         println!("| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: | ---: |");
-        Self { ratios: Vec::new() }
+        Self { ratios: Vec::new(), ratios_alone: Vec::new() }
     }
 
     /// Prints a row, and gives its ratio if a peer ran.
     pub(super) fn add(
         &mut self,
         workload: &str,
-        Outcome { results, ours, peers }: &Outcome,
+        outcome: &Outcome,
+        seconds_alone: f64,
     ) -> Option<f64> {
+        let Outcome { results, ours, peers } = outcome;
         let megabytes = |timing: &Timing| format!("{:.0}", timing.peak_bytes as f64 / 1e6);
         let best = peers.iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        let leanest = peers.iter().min_by_key(|peer| peer.peak_bytes);
-        let ratio = best.map(|peer| peer.seconds / ours.seconds);
+        // Memory is held against Borgelt's programs and not against LCM.
+        let leanest =
+            peers.iter().filter(|peer| peer.name != LCM).min_by_key(|peer| peer.peak_bytes);
+        let [ratio, alone] =
+            [ours.seconds, seconds_alone].map(|ours| best.map(|peer| peer.seconds / ours));
         self.ratios.extend(ratio);
+        self.ratios_alone.extend(alone);
         let cells = [
             Some(format!("{:.4}", ours.seconds)),
             best.map(|peer| peer.name.clone()),
             best.map(|peer| format!("{:.3}", peer.seconds)),
-            ratio.map(|ratio| format!("{ratio:.2}")),
+            ratio.map(|ratio| format!("{ratio:.1}")),
+            alone.map(|ratio| format!("{ratio:.1}")),
             Some(megabytes(ours)),
-            best.map(megabytes),
             leanest.map(megabytes),
         ];
         let cells = cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
@@ -42,11 +50,15 @@ impl Report {
     }
 
     pub(super) fn end(self) {
-        let Some(least) = self.ratios.iter().copied().reduce(f64::min) else {
-            return println!("\nNo peer ran, so nothing was compared.\n");
-        };
-        let logs = self.ratios.iter().map(|ratio| ratio.ln());
-        let mean = (logs.sum::<f64>() / self.ratios.len() as f64).exp();
-        println!("\nRatios: geometric mean {mean:.2}, least {least:.2}.\n");
+        match sum_up(&self.ratios).zip(sum_up(&self.ratios_alone)) {
+            Some((shared, alone)) => println!("\nRatios: {shared}. On one thread: {alone}.\n"),
+            None => println!("\nNo peer ran, so nothing was compared.\n"),
+        }
     }
+}
+
+fn sum_up(ratios: &[f64]) -> Option<String> {
+    let least = ratios.iter().copied().reduce(f64::min)?;
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    Some(format!("geometric mean {mean:.2}, least {least:.2}"))
 }

@@ -6,7 +6,7 @@ use basketry::model::{
     Clock, Dataset, Field, Fraction, Moment, Progress, Results, Rows, Time, Times,
 };
 use basketry::{Algorithm, Error, Kind, MaxResults, Options, Query, Summary, TimeModel};
-use basketry_oracle::strategies::{Size, cases, config, shares};
+use basketry_oracle::strategies::{Size, cases, config, shares, targeted_cases};
 use basketry_oracle::{Finding, Indirectness, Mode, Question, findings};
 use proptest::prelude::*;
 
@@ -18,6 +18,7 @@ fn options(data: &Dataset, question: &Question) -> Options {
     let classic = Options {
         min_support: Some(question.support.share),
         min_count: Some(question.support.count),
+        target: Some(question.target),
         min_length: Some(question.lengths.min()),
         max_length: Some(question.lengths.max()),
         exclude: question.excluded.iter().map(|&item| data.catalog().name(item).into()).collect(),
@@ -65,6 +66,16 @@ const MODES: [Mode; 3] = [Mode::Always, Mode::Lifespan, Mode::Periods];
 
 proptest! {
     #![proptest_config(config(150))]
+
+    #[test]
+    fn targets_and_their_rules_are_the_oracles((data, question) in targeted_cases(Size::SMALL, &MODES), confidence in shares(0..=100), is_published: bool) {
+        let itemsets = Options { algorithm: is_published.then_some(Algorithm::Apriori), ..options(&data, &question) };
+        assert_gives(Kind::Itemsets, itemsets.clone(), &data, &basketry_oracle::itemsets(&data, &question), "count");
+        if question.lengths.max() >= 2 {
+            let expected = basketry_oracle::rules(&data, &question, confidence);
+            assert_gives(Kind::Rules, Options { min_confidence: Some(confidence), ..itemsets }, &data, &expected, "lift");
+        }
+    }
 
     #[test]
     fn itemsets_are_the_oracles((data, question) in cases(Size::SMALL, &MODES)) {
@@ -299,5 +310,23 @@ fn a_cancelled_job_stops() {
     for options in [at_count(1), Options::default()] {
         let job = Query::new(Kind::Rules, options).unwrap().prepare(&data, &progress);
         assert_eq!(job.and_then(|job| job.count()), Err(Error::Cancelled));
+    }
+}
+
+#[test]
+fn a_target_that_has_no_meaning_is_refused_by_name() {
+    use basketry::model::Target;
+    let target = |target| Options { target: Some(target), ..Options::default() };
+    for (kind, options, other) in [
+        (Kind::Indirect, target(Target::Closed), "indirect"),
+        (Kind::Rules, Options { weights: Some(Vec::new()), ..target(Target::Closed) }, "--weights"),
+        (
+            Kind::Itemsets,
+            Options { when: Some(TimeModel::Periods), ..target(Target::Maximal) },
+            "--when",
+        ),
+    ] {
+        let message = Query::new(kind, options).unwrap_err().to_string();
+        assert!(message.contains("--target") && message.contains(other), "{message}");
     }
 }

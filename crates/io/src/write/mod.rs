@@ -15,6 +15,7 @@ mod pmml;
 mod spelling;
 mod stream;
 mod table;
+mod terminal;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -1,8 +1,10 @@
 //! Where bytes go: standard output, a device or pipe, or a file that is replaced all at once.
 
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
+
+use super::terminal::Harmless;
 
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -22,8 +24,11 @@ struct Replacement {
 }
 
 impl Output {
-    /// Standard output.
+    /// Standard output. On a terminal, control characters other than tabs and line ends are replaced.
     pub fn stdout() -> Self {
+        if io::stdout().is_terminal() {
+            return Self::direct(Harmless::new(io::stdout()));
+        }
         // `Stdout` searches all that it is given for line ends; a copy of its descriptor does not.
         #[cfg(unix)]
         if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
