@@ -210,7 +210,8 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
             best(strictest(eased)?, support)
         };
         let unshared = short.with(|it| it.support.share = Fraction::ZERO);
-        let loosest = unshared.with(|it| (it.confidence, it.span) = (Fraction::ZERO, 1));
+        let loosest = unshared
+            .with(|it| (it.confidence, it.span, it.surge) = (Fraction::ZERO, 1, Fraction::ZERO));
 
         (is_rule
             .then(|| best(search.with(|it| it.confidence = Fraction::ZERO), confidence))
@@ -271,8 +272,8 @@ fn describe(row: &Row<'_>, schema: &Schema) -> String {
         }
     }
     if let Some((period, axis)) = row.period.zip(schema.axis) {
-        let (start, end) = (axis.start_of(period.interval.start), axis.end_of(period.interval.end));
-        text += &format!(", span {} ({start} to {end})", grouped(period.interval.span()));
+        let (start, end) = (axis.label(period.interval.start), axis.end_label(period.interval.end));
+        text += &format!(", span {} ({start} to {end})", grouped(axis.span(period.interval)));
     }
     text
 }

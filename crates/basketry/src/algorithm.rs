@@ -12,7 +12,7 @@ use basketry_model::{AnySink, Counter, Dataset, Lengths};
 
 use crate::error::refuse;
 use crate::limits::Limited;
-use crate::{Error, Options};
+use crate::{Error, Options, TimeModel};
 
 /// How itemsets are searched for. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,6 +93,11 @@ pub(crate) struct Method {
 impl Method {
     pub(crate) fn new(options: &Options) -> Result<Self, Error> {
         let algorithm = options.algorithm.unwrap_or_default();
+        if let Some(TimeModel::Ring(ring)) = options.when
+            && algorithm != Algorithm::Auto
+        {
+            refuse!("--algorithm {algorithm} knows no rings: with --when {ring}, use auto");
+        }
         if !algorithm.supports(options.when.is_some()) {
             let others = names(|other| other.supports(options.when.is_some()));
             match options.when {

@@ -25,6 +25,7 @@
 
 mod advice;
 mod algorithm;
+mod dating;
 mod error;
 mod indirect;
 mod job;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use basketry_miners::Partition;
-use basketry_model::{Fraction, Granularity, Moment, NamedTerm, TNorm, Target};
+use basketry_model::{Fraction, Granularity, Moment, NamedTerm, Ring, TNorm, Target};
 
 use crate::error::refuse;
 use crate::{Algorithm, Error, MaxLift};
@@ -70,6 +70,8 @@ pub struct Options {
     pub granule: Option<Granularity>,
     /// The fewest granules in an interval: 7 days, or 1 of any other size.
     pub min_span: Option<u32>,
+    /// How many times its overall support an itemset must have in a period: 0, or 1 on a ring.
+    pub min_surge: Option<Fraction>,
     /// Drops the rows whose interval ends before this time's granule.
     pub active_since: Option<Moment>,
     /// The number of terms that a numeric attribute becomes: 3.
@@ -104,6 +106,8 @@ pub enum TimeModel {
     Lifespan,
     /// Any stretch of that time. A result is reported once for each of its periods.
     Periods,
+    /// Any arc of a ring, such as some hours of the day. Again, once for each.
+    Ring(Ring),
 }
 
 impl fmt::Display for TimeModel {
@@ -111,6 +115,7 @@ impl fmt::Display for TimeModel {
         f.write_str(match self {
             Self::Lifespan => "lifespan",
             Self::Periods => "periods",
+            Self::Ring(ring) => return ring.fmt(f),
         })
     }
 }
@@ -120,9 +125,16 @@ impl FromStr for TimeModel {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let named = |model: &Self| model.to_string().eq_ignore_ascii_case(text.trim());
-        match [Self::Lifespan, Self::Periods].into_iter().find(named) {
+        match [Self::Lifespan, Self::Periods]
+            .into_iter()
+            .find(named)
+            .or(Ring::named(text).map(Self::Ring))
+        {
             Some(model) => Ok(model),
-            None => refuse!("{text:?} is neither lifespan nor periods"),
+            None => refuse!(
+                "{text:?} is not one of lifespan, periods, {}",
+                Ring::ALL.map(|it| it.to_string()).join(", ")
+            ),
         }
     }
 }

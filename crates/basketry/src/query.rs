@@ -1,30 +1,28 @@
 //! The checks on settings, and their defaults.
 
 use std::borrow::Cow;
-use std::num::NonZeroU64;
 
 use basketry_model::{
-    AxisError, Clock, Column, Dataset, Field, Fraction, Granularity, Granule, Lengths, Measure,
-    MinSupport, Moment, Progress, Schema, Target, Timeline,
+    Column, Dataset, Field, Fraction, Lengths, Measure, MinSupport, Progress, Schema, Target,
 };
 use basketry_rules::measures::{
     self, OF_ITEMSETS, OF_PERIODS, OF_RULES, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT,
 };
 
 use crate::algorithm::Method;
+use crate::dating::{self, Dating};
 use crate::error::refuse;
 use crate::indirect::{self, Pairing};
 use crate::names::Names;
-use crate::search::{Dating, Scope, Thresholds};
+use crate::search::{Scope, Thresholds};
 use crate::sort::Order;
-use crate::{Error, Job, Kind, Options, TimeModel, numbers};
+use crate::{Error, Job, Kind, Options, numbers};
 
 const DEFAULT_CONFIDENCE: Fraction = Fraction::decimal(2, 1);
 /// Without a floor, one sale in a quiet week would be frequent.
 const DEFAULT_TEMPORAL_COUNT: u64 = 30;
 /// Without a floor, every large subset of one long basket would pass.
 const DEFAULT_WEIGHTED_COUNT: u64 = 5;
-const DEFAULT_SPAN_IN_DAYS: u32 = 7;
 
 /// Settings that make sense together, as far as that can be told without the data.
 #[derive(Clone, Debug)]
@@ -41,7 +39,7 @@ impl Query {
         check_shares(kind, &options)?;
         check_lengths(kind, &options)?;
         indirect::check(kind, &options)?;
-        check_time(&options)?;
+        dating::check(&options)?;
         numbers::check(&options)?;
         check_target(kind, &options)?;
         let method = Method::new(&options)?;
@@ -60,7 +58,7 @@ impl Query {
         progress: &'a Progress,
     ) -> Result<Job<'a>, Error> {
         let options = &self.options;
-        let (data, terms) = numbers::with_terms(data.into(), options)?;
+        let (data, terms) = numbers::with_terms(dating::fold(data.into(), options)?, options)?;
         self.method.check_data(&data)?;
         if let Some(target) = special_target(options).filter(|_| data.memberships().is_some()) {
             refuse!(
@@ -71,13 +69,12 @@ impl Query {
         let scope = Scope {
             kind: self.kind,
             excluded: Names::new(data.catalog()).items("--exclude", &options.exclude)?,
-            dating: options.when.map(|model| self.dating(model, &data)).transpose()?,
+            dating: options.when.map(|model| Dating::new(model, options, &data)).transpose()?,
             weights: weights.transpose()?,
             terms,
             data,
         };
         let axis = scope.dating.as_ref().map(|dating| *dating.timeline.axis());
-        let by_day = axis.is_some_and(|axis| axis.granularity() == Granularity::Day);
         let default_count = match scope.weights {
             Some(_) => DEFAULT_WEIGHTED_COUNT,
             None if self.is_temporal() => DEFAULT_TEMPORAL_COUNT,
@@ -95,7 +92,8 @@ impl Query {
                 options.min_length.max(Some(self.kind.shortest())),
                 options.max_length,
             ),
-            span: options.min_span.unwrap_or(if by_day { DEFAULT_SPAN_IN_DAYS } else { 1 }),
+            span: options.min_span.unwrap_or(scope.dating.as_ref().map_or(1, Dating::default_span)),
+            surge: dating::surge(options),
         };
         let schema = Schema {
             catalog: scope.data.catalog().clone(),
@@ -193,34 +191,6 @@ impl Query {
             }
         }
     }
-
-    fn dating(&self, model: TimeModel, data: &Dataset) -> Result<Dating, Error> {
-        let Some(times) = data.times() else {
-            refuse!(
-                "--when {model} needs the time of each transaction: name its column with --time"
-            );
-        };
-        let (default, clock, example) = match times.clock {
-            Clock::Civil => (Granularity::Day, "dates", "a date such as 2024-03-01"),
-            Clock::Integer => (Granularity::Width(NonZeroU64::MIN), "integers", "an integer"),
-        };
-        let granule = self.options.granule.unwrap_or(default);
-        let timeline = match Timeline::new(times, granule) {
-            Ok(timeline) => timeline,
-            Err(error @ AxisError::TooLong { .. }) => {
-                refuse!("with --granule {granule} {error}: choose a larger one")
-            }
-            Err(error) => {
-                refuse!("--granule {granule} does not suit times that are {clock}: {error}")
-            }
-        };
-        let since = self.options.active_since;
-        if let Some(since) = since.filter(|since| since.clock() != times.clock) {
-            refuse!("--active-since {since} does not suit times that are {clock}: give {example}");
-        }
-        let granule_of = |since: Moment| timeline.axis().granule(since.time());
-        Ok(Dating { model, since, first_end: since.map_or(Granule(0), granule_of), timeline })
-    }
 }
 
 fn check_shares(kind: Kind, options: &Options) -> Result<(), Error> {
@@ -289,19 +259,4 @@ fn check_target(kind: Kind, options: &Options) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
-}
-
-fn check_time(options: &Options) -> Result<(), Error> {
-    let temporal = [
-        ("--granule", options.granule.is_some()),
-        ("--min-span", options.min_span.is_some()),
-        ("--active-since", options.active_since.is_some()),
-    ];
-    if let Some((flag, _)) = temporal.iter().find(|(_, given)| *given && options.when.is_none()) {
-        refuse!("{flag} needs --when lifespan or --when periods");
-    }
-    if options.min_span == Some(0) {
-        refuse!("--min-span 0 is no interval: the least is 1");
-    }
-    Ok(())
 }

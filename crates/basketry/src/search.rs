@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use basketry_miners::{Effort, Miner, Stopped, Task, Temporal, When};
 use basketry_model::{
-    Dataset, Flow, Fraction, Granule, ItemId, Lengths, MinSupport, Moment, Progress, Rows, Sink,
-    Target, Timeline, Weights,
+    Dataset, Flow, Fraction, ItemId, Lengths, MinSupport, Progress, Rows, Sink, Target, Weights,
 };
 use basketry_rules::{Counts, Index, Recount, RuleTask};
 
 use crate::algorithm::Method;
+use crate::dating::Dating;
 use crate::indirect::{self, Pairing};
 use crate::limits::{Held, Limited};
 use crate::{Kind, MaxResults, TimeModel};
@@ -34,17 +34,6 @@ pub(crate) struct Scope<'a> {
     pub(crate) dating: Option<Dating>,
 }
 
-/// How results are tied to time.
-#[derive(Debug)]
-pub(crate) struct Dating {
-    pub(crate) model: TimeModel,
-    pub(crate) timeline: Timeline,
-    /// `--active-since`, as it was given.
-    pub(crate) since: Option<Moment>,
-    /// The earliest granule in which an interval may end.
-    pub(crate) first_end: Granule,
-}
-
 /// What a result must reach: the part that trial runs vary.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Thresholds {
@@ -57,6 +46,7 @@ pub(crate) struct Thresholds {
     pub(crate) lengths: Lengths,
     /// For temporal results only.
     pub(crate) span: u32,
+    pub(crate) surge: Fraction,
 }
 
 /// Why a search ended early.
@@ -172,10 +162,11 @@ impl<'a> Search<'a> {
                 timeline: &dating.timeline,
                 min_span: self.thresholds.span,
                 active_since: dating.first_end,
+                min_surge: self.thresholds.surge,
             };
             match dating.model {
                 TimeModel::Lifespan => When::Lifespan(temporal),
-                TimeModel::Periods => When::Periods(temporal),
+                TimeModel::Periods | TimeModel::Ring(_) => When::Periods(temporal),
             }
         });
         Task {
@@ -297,6 +288,7 @@ mod tests {
             target: Target::Frequent,
             lengths: Lengths::ANY,
             span: 1,
+            surge: Fraction::ZERO,
         };
         let scope = &Scope {
             kind,

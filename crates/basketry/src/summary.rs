@@ -103,9 +103,14 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
             Granularity::Width(width) => {
                 format!("{} of width {width}", counted(thresholds.span, "granule"))
             }
+            Granularity::Ring(ring) => counted(thresholds.span, &ring.unit().to_string()),
             unit => counted(thresholds.span, &unit.to_string()),
         };
-        parts.push(format!("{} of at least {span}", dating.model));
+        let periods = if dating.timeline.axis().ring().is_some() { " periods" } else { "" };
+        parts.push(format!("{}{periods} of at least {span}", dating.model));
+        parts.extend(
+            (thresholds.surge > Fraction::ZERO).then(|| format!("surge {}", thresholds.surge)),
+        );
         parts.extend(dating.since.map(|since| format!("active since {since}")));
     }
     if thresholds.target != Target::Frequent {

@@ -195,7 +195,7 @@ struct Thresholds {
 #[command(next_help_heading = "Time")]
 struct Time {
     /// Measure support while all the items were on sale (lifespan), or find the stretches in which
-    /// it is reached (periods)
+    /// it is reached (periods), also in hour-of-day, day-of-week, week-of-year or month-of-year
     #[arg(long, value_name = "MODEL")]
     when: Option<TimeModel>,
     /// minute, hour, day, week, month, or a width for integer times [default: day, or 1]
@@ -204,6 +204,10 @@ struct Time {
     /// Fewest granules in an interval [default: 7 by day, else 1]
     #[arg(long, value_name = "N")]
     min_span: Option<u32>,
+    /// Least support in a period, as a multiple of the overall support [default: 0; 1 for hour-of-day
+    /// and the like]
+    #[arg(long, value_name = "B")]
+    min_surge: Option<Fraction>,
     /// Drop results that end before this ISO date or integer time
     #[arg(long, value_name = "TIME")]
     active_since: Option<Moment>,
@@ -331,6 +335,7 @@ impl Mining {
             exclude: thresholds.exclude.clone(),
             when: time.when,
             granule: time.granule,
+            min_surge: time.min_surge,
             min_span: time.min_span,
             active_since: time.active_since,
             terms: numbers.terms,

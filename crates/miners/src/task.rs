@@ -1,8 +1,9 @@
 //! What every miner is asked, and how it answers.
 
+use basketry_kernels::lifespans;
 use basketry_model::{
-    AnySink, Dataset, Granule, Interval, ItemId, Lengths, MinSupport, Period, Precision, Progress,
-    Sink, Target, Timeline, Transactions, Weights,
+    AnySink, Dataset, Fraction, Granule, Interval, ItemId, Lengths, MinSupport, Period, Precision,
+    Progress, Sink, Target, Timeline, Transactions, Weights,
 };
 
 use crate::filter;
@@ -120,7 +121,7 @@ pub enum When<'a> {
     Always,
     /// Those from when all of its items had appeared until the first of them was last seen.
     Lifespan(Temporal<'a>),
-    /// Those of each stretch of its lifespan in which it is frequent.
+    /// Those of each stretch of its lifespan in which it is frequent; on a ring, of each such arc.
     Periods(Temporal<'a>),
 }
 
@@ -133,9 +134,19 @@ pub struct Temporal<'a> {
     pub min_span: u32,
     /// Rows whose interval ends before this granule are dropped.
     pub active_since: Granule,
+    /// In a period, an itemset's support must also reach this many times its overall support.
+    pub min_surge: Fraction,
 }
 
 impl Temporal<'_> {
+    /// Each item's lifespan. On a ring they play no part, so each is the whole of it.
+    pub(crate) fn lifespans(&self, data: &Dataset) -> Vec<Interval> {
+        match self.timeline.axis().ring() {
+            Some(_) => vec![self.timeline.axis().whole(); data.catalog().len()],
+            None => lifespans(data, self.timeline),
+        }
+    }
+
     /// The count to reach in `interval`.
     #[inline]
     pub(crate) fn floor(
@@ -144,17 +155,13 @@ impl Temporal<'_> {
         precision: Precision,
         interval: Interval,
     ) -> f64 {
-        support.floor(self.timeline.transactions(interval).len() as u64, precision)
+        support.floor(self.timeline.total(interval), precision)
     }
 
     /// `interval`, as the period of an itemset with this count over all the data.
     #[inline]
     pub(crate) fn period(&self, interval: Interval, overall_count: f64) -> Period {
-        Period {
-            interval,
-            transactions: self.timeline.transactions(interval).len() as u64,
-            overall_count,
-        }
+        Period { interval, transactions: self.timeline.total(interval), overall_count }
     }
 
     /// What two lifespans share, if an interval in that could still be reported.

@@ -5,7 +5,7 @@ use basketry_miners::{Engine, Miner, Stopped, Task};
 use basketry_model::{Counter, Dataset, Flow, MinSupport, Progress, Row, Sink};
 use basketry_oracle::Mode;
 use basketry_oracle::strategies::{
-    Size, cases, config, fuzzy_cases, targeted_cases, weighted_cases,
+    Size, cases, config, fuzzy_cases, ring_cases, targeted_cases, weighted_cases,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -98,6 +98,11 @@ proptest! {
 
     #[test]
     fn targets((data, question) in sizes_for_targets().prop_flat_map(|size| targeted_cases(size, &[Mode::Always])), engine in engines()) {
+        agrees_with_oracle(&engine, &data, &question)?;
+    }
+
+    #[test]
+    fn rings((data, question) in select(&[Size::SMALL, Size { rows: 400, ..Size::SMALL }][..]).prop_flat_map(ring_cases), engine in engines()) {
         agrees_with_oracle(&engine, &data, &question)?;
     }
 

@@ -7,7 +7,9 @@ use basketry_miners::{
     Apriori, AprioriHybrid, AprioriTid, Dic, Effort, FuzzyApriori, Miner, Stopped, Task, Tdic,
     Temporal, TemporalApriori, When,
 };
-use basketry_model::{Clock, Counter, Dataset, Granule, MinSupport, Time, Timeline, Times};
+use basketry_model::{
+    Clock, Counter, Dataset, Fraction, Granule, MinSupport, Time, Timeline, Times,
+};
 use basketry_oracle::strategies::{
     Size, cases, config, fuzzy_cases, targeted_cases, weighted_cases,
 };
@@ -99,7 +101,12 @@ fn tdic_reads_again_only_the_blocks_of_a_lifespan() {
     let times = Times { clock: Clock::Integer, values: (0..10).map(Time).collect() };
     let data = letters(["ab", "ab", "c", "d", "e", "f", "g", "h", "i", "j"]).with_times(times);
     let timeline = &Timeline::new(data.times().unwrap(), "1".parse().unwrap()).unwrap();
-    let when = When::Periods(Temporal { timeline, min_span: 1, active_since: Granule(0) });
+    let when = When::Periods(Temporal {
+        timeline,
+        min_span: 1,
+        active_since: Granule(0),
+        min_surge: Fraction::ZERO,
+    });
     let task = Task { when, ..Task::new(&data, MinSupport::count(2)) };
     assert_eq!(
         effort(Tdic { block_size: NonZeroUsize::new(1) }, &task),

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::{Clock, Granularity, Moment, Time, Times};
+use crate::{Clock, Granularity, Moment, Ring, Time, Times};
 
 /// A granule's position on its [`Axis`], from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Granule(pub u32);
 
-/// A run of granules, both ends included.
+/// A run of granules, both ends included. On a ring it may wrap, and then ends before it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Interval {
     /// The first granule.
@@ -24,7 +24,17 @@ impl Interval {
         Self { start: Granule(start), end: Granule(end) }
     }
 
-    /// The number of granules.
+    /// Whether `granule` is in it, wrapped or not.
+    #[inline]
+    pub fn holds(self, granule: Granule) -> bool {
+        if self.start <= self.end {
+            self.start <= granule && granule <= self.end
+        } else {
+            self.start <= granule || granule <= self.end
+        }
+    }
+
+    /// The number of granules, if it does not wrap; [`Axis::span`] serves for any interval.
     #[inline]
     pub fn span(self) -> u32 {
         self.end.0 - self.start.0 + 1
@@ -44,7 +54,7 @@ impl Interval {
     }
 }
 
-/// Every granule from the first transaction's to the last's, empty ones too.
+/// Every granule from the first transaction's to the last's, empty ones too; or a whole ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Axis {
     granularity: Granularity,
@@ -58,6 +68,9 @@ impl Axis {
 
     /// The axis that reaches from `first` to `last`.
     pub fn spanning(first: Time, last: Time, granularity: Granularity) -> Result<Self, AxisError> {
+        if let Granularity::Ring(ring) = granularity {
+            return Ok(Self { granularity, first: ring.bounds(0)[0], len: ring.slots() });
+        }
         let granules = (granularity.number(last) - granularity.number(first)).unsigned_abs() + 1;
         match u32::try_from(granules) {
             Ok(len) if len <= Self::MAX_LEN => {
@@ -72,6 +85,42 @@ impl Axis {
         self.granularity
     }
 
+    /// The ring that it is, if it is one.
+    pub fn ring(&self) -> Option<Ring> {
+        match self.granularity {
+            Granularity::Ring(ring) => Some(ring),
+            _ => None,
+        }
+    }
+
+    /// The number of granules in `interval`.
+    pub fn span(&self, interval: Interval) -> u32 {
+        (interval.end.0 + self.len - interval.start.0) % self.len + 1
+    }
+
+    /// Whether `time` falls in `interval`.
+    pub fn holds(&self, interval: Interval, time: Time) -> bool {
+        let offset = self.granularity.number(time) - self.granularity.number(self.first);
+        u32::try_from(offset).is_ok_and(|granule| interval.holds(Granule(granule)))
+    }
+
+    /// Where `granule` begins, for people: `07:00`, `Mon`, or a date.
+    pub fn label(&self, granule: Granule) -> String {
+        self.spell(self.bounds(granule)[0])
+    }
+
+    /// Where it ends, in the same manner.
+    pub fn end_label(&self, granule: Granule) -> String {
+        self.spell(self.bounds(granule)[1])
+    }
+
+    fn spell(&self, time: Time) -> String {
+        match (self.ring(), self.granularity.moment(time)) {
+            (Some(ring), _) => ring.label(time),
+            (None, moment) => moment.label(),
+        }
+    }
+
     /// All of its granules.
     pub fn whole(&self) -> Interval {
         Interval::new(0, self.len - 1)
@@ -84,12 +133,12 @@ impl Axis {
         Granule(offset.clamp(0, self.len.into()) as u32)
     }
 
-    /// Where `granule` begins: its first day, second or integer time.
+    /// Where `granule` begins: its first day, second or integer time, or its slot's number.
     pub fn start_of(&self, granule: Granule) -> Moment {
         self.granularity.moment(self.bounds(granule)[0])
     }
 
-    /// Where `granule` ends: its last day, second or integer time.
+    /// Where `granule` ends: its last day, second or integer time, or its slot's number.
     pub fn end_of(&self, granule: Granule) -> Moment {
         self.granularity.moment(self.bounds(granule)[1])
     }
@@ -108,7 +157,8 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// Places ascending `times` in granules of the given size.
+    /// Places ascending `times` in granules of the given size. For a ring they must come from
+    /// [`Dataset::folded`](crate::Dataset::folded).
     pub fn new(times: &Times, granularity: Granularity) -> Result<Self, AxisError> {
         if times.clock != granularity.clock() {
             return Err(AxisError::WrongClock(times.clock));
@@ -116,6 +166,11 @@ impl Timeline {
         let first = times.values.first().copied().unwrap_or_default();
         let last = times.values.last().copied().unwrap_or_default();
         let axis = Axis::spanning(first, last, granularity)?;
+        let is_unfolded =
+            |ring: Ring| times.values.chunk_by(Time::eq).any(|same| ring.fold(same[0]) != same[0]);
+        if axis.ring().is_some_and(is_unfolded) {
+            return Err(AxisError::NotFolded);
+        }
 
         let mut granules = Vec::with_capacity(times.values.len());
         let mut before = Vec::with_capacity(axis.len as usize + 1);
@@ -148,7 +203,24 @@ impl Timeline {
         self.before[granule.0 as usize]
     }
 
-    /// The numbers of the transactions in `interval`.
+    /// The numbers of the transactions in any interval. The second run is empty unless it wraps.
+    #[inline]
+    pub fn runs(&self, interval: Interval) -> [Range<usize>; 2] {
+        let Range { start, end } = self.transactions(interval);
+        if interval.start <= interval.end {
+            [start..end, 0..0]
+        } else {
+            [start..self.granules.len(), 0..end]
+        }
+    }
+
+    /// The number of transactions in any interval.
+    #[inline]
+    pub fn total(&self, interval: Interval) -> u64 {
+        self.runs(interval).iter().map(|run| run.len() as u64).sum()
+    }
+
+    /// The numbers of the transactions in `interval`, which does not wrap.
     #[inline]
     pub fn transactions(&self, interval: Interval) -> Range<usize> {
         self.before(interval.start) as usize..self.before(Granule(interval.end.0 + 1)) as usize
@@ -167,6 +239,9 @@ pub enum AxisError {
     /// The granule does not suit times on this clock.
     #[error("dates take a granule such as day, and integer times take a width")]
     WrongClock(Clock),
+    /// The times were not folded onto the ring.
+    #[error("times must be folded before they are put on a ring")]
+    NotFolded,
 }
 
 #[cfg(test)]

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::{Catalog, Memberships, Numeric, Precision, Times, Transactions, TransactionsBuilder};
+use crate::{
+    Catalog, Memberships, Numeric, Precision, Ring, Times, Transactions, TransactionsBuilder,
+};
 
 /// Transactions with their catalog. When they have times they are in time order, so that an
 /// interval is a range of transaction numbers.
@@ -54,16 +56,24 @@ impl Dataset {
             let mut order: Vec<usize> = (0..times.values.len()).collect();
             order.sort_by_key(|&number| times.values[number]);
             times.values = order.iter().map(|&number| times.values[number]).collect();
-            assert!(self.memberships.is_none(), "times come before memberships");
+
             let mut new_numbers = vec![0; order.len()];
             (0..).zip(&order).for_each(|(new, &old)| new_numbers[old] = new);
             self.numbers
                 .iter_mut()
                 .for_each(|numeric| numeric.values = numeric.values.renumbered(&new_numbers));
+            self.memberships = self.memberships.map(|terms| terms.renumbered(&new_numbers));
             self.transactions = self.transactions.select(order);
         }
         self.times = Some(times);
         self
+    }
+
+    /// Folds its wall-clock times, if it has any, so that transactions are in the order of their slots.
+    pub fn folded(mut self, ring: Ring) -> Self {
+        let Some(mut times) = self.times.take() else { return self };
+        times.values.iter_mut().for_each(|time| *time = ring.fold(*time));
+        self.with_times(times)
     }
 
     /// Adds numeric attributes, by the transactions' present numbers. They are no items, and

@@ -24,6 +24,7 @@ mod numbers;
 mod progress;
 mod quantities;
 mod results;
+mod ring;
 mod rows;
 mod sink;
 mod target;
@@ -42,6 +43,7 @@ pub use numbers::{
 };
 pub use progress::Progress;
 pub use results::{Column, Field, Measure, MeasureKind, Results, Schema};
+pub use ring::Ring;
 pub use rows::{Period, Row, Rows, SideCounts};
 pub use sink::{Counter, Flow, Sink};
 pub use target::{Target, UnknownTarget};

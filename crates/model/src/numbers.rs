@@ -178,6 +178,11 @@ impl Memberships {
             .filter_map(|(index, series)| Some((ItemId::new(index), series.as_ref()?)))
     }
 
+    pub(crate) fn renumbered(self, new_numbers: &[u32]) -> Self {
+        let terms = self.terms.into_iter().map(|term| Some(term?.renumbered(new_numbers)));
+        Self { terms: terms.collect(), ..self }
+    }
+
     /// How memberships combine.
     pub fn t_norm(&self) -> TNorm {
         self.t_norm

@@ -7,6 +7,8 @@ use std::str::FromStr;
 use jiff::SignedDuration;
 use jiff::civil::{self, DateTime};
 
+use crate::Ring;
+
 const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
@@ -70,6 +72,14 @@ impl Moment {
         }
     }
 
+    /// For people, who need no seconds.
+    pub fn label(self) -> String {
+        match self {
+            Self::DateTime(moment) => moment.strftime("%F %R").to_string(),
+            Self::Date(_) | Self::Integer(_) => self.to_string(),
+        }
+    }
+
     /// Its first instant.
     pub fn time(self) -> Time {
         match self {
@@ -124,6 +134,8 @@ pub enum Granularity {
     Month,
     /// This many steps of an integer time.
     Width(NonZeroU64),
+    /// A slot of a ring.
+    Ring(Ring),
 }
 
 impl Granularity {
@@ -147,7 +159,7 @@ impl Granularity {
             Self::Hour => (HOUR, 0),
             Self::Day => (DAY, 0),
             Self::Week => (WEEK, MONDAY_BEFORE_EPOCH),
-            Self::Month => return None,
+            Self::Month | Self::Ring(_) => return None,
             Self::Width(width) => return Some((width.get().into(), 0)),
         };
         Some((length.into(), origin.into()))
@@ -155,6 +167,9 @@ impl Granularity {
 
     /// The number of the granule that holds `time`, counted from a fixed origin.
     pub(crate) fn number(self, time: Time) -> i128 {
+        if let Self::Ring(ring) = self {
+            return ring.slot(time).into();
+        }
         match self.stride() {
             Some((length, origin)) => (i128::from(time.0) - origin).div_euclid(length),
             None => {
@@ -166,6 +181,9 @@ impl Granularity {
 
     /// The first and last instants of a granule, held within what a [`Time`] can express.
     pub(crate) fn bounds(self, number: i128) -> [Time; 2] {
+        if let Self::Ring(ring) = self {
+            return ring.bounds(number as u32);
+        }
         let (first, length) = match self.stride() {
             Some((length, origin)) => (number * length + origin, length),
             None => {
@@ -185,6 +203,7 @@ impl Granularity {
             Self::Minute | Self::Hour => Moment::DateTime(time.to_civil()),
             Self::Day | Self::Week | Self::Month => Moment::Date(time.to_civil().date()),
             Self::Width(_) => Moment::Integer(time.0),
+            Self::Ring(ring) => Moment::Integer(ring.number(ring.slot(time))),
         }
     }
 }
@@ -193,6 +212,7 @@ impl fmt::Display for Granularity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Width(width) => width.fmt(f),
+            Self::Ring(ring) => ring.fmt(f),
             _ => Self::NAMED
                 .iter()
                 .filter(|(_, size)| size == self)
@@ -205,6 +225,9 @@ impl FromStr for Granularity {
     type Err = TimeError;
 
     fn from_str(text: &str) -> Result<Self, TimeError> {
+        if let Some(ring) = Ring::named(text) {
+            return Ok(Self::Ring(ring));
+        }
         let singular = text.trim().trim_end_matches(['s', 'S']);
         match Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(singular)) {
             Some(&(_, size)) => Ok(size),

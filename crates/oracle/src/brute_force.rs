@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use basketry_model::{Dataset, Fraction, Interval, ItemId, Lengths, Target, Timeline};
 
 use crate::counting::{count, excess, joined, membership, sum, whole};
+use crate::history::History;
 use crate::question::sorted;
 use crate::{Finding, Mode, Question};
 
@@ -61,11 +62,12 @@ pub fn rules(data: &Dataset, question: &Question, min_confidence: Fraction) -> V
     let timeline = question.timeline(data);
     let mut found = Vec::new();
     for itemset in itemsets(data, question) {
-        let range = match timeline.as_ref().zip(itemset.interval) {
-            Some((timeline, interval)) => timeline.transactions(interval),
-            None => 0..data.transactions().len(),
+        let runs = match timeline.as_ref().zip(itemset.interval) {
+            Some((timeline, interval)) => timeline.runs(interval),
+            None => [0..data.transactions().len(), 0..0],
         };
-        let count = |side: &[ItemId]| count(data, side, range.clone());
+        let count =
+            |side: &[ItemId]| runs.iter().map(|run| count(data, side, run.clone())).sum::<f64>();
         for split in 1..(1u64 << itemset.left.len()) - 1 {
             let [left, right] = [!split, split].map(|side| pick(&itemset.left, side));
             let weighted = itemset.count * question.weight(&itemset.left);
@@ -121,20 +123,22 @@ impl Oracle<'_> {
             }
             return;
         };
-        let history = History { question: self.question, timeline, cover };
+        let history = History::new(self.question, timeline, cover);
         let lifespan = (items.iter().map(|&item| self.lifespan(item, timeline)))
             .reduce(|a, b| a.intersect(b).expect("items that meet are alive together"))
             .expect("an itemset has an item");
+        let life = Vec::from_iter(lifespan.start.0..=lifespan.end.0);
         let intervals = match self.question.mode {
-            Mode::Periods => history.periods(lifespan.start.0, lifespan.end.0 + 1),
-            _ => Vec::from_iter(history.is_frequent(lifespan).then_some(lifespan)),
+            Mode::Periods if timeline.axis().ring().is_some() => history.periods_on_ring(),
+            Mode::Periods => history.periods(&life),
+            _ => Vec::from_iter(history.is_frequent(&life).then_some(lifespan)),
         };
         for interval in intervals {
             if interval.end >= self.question.active_since {
                 found.push(Finding {
                     interval: Some(interval),
-                    count: history.count(interval),
-                    transactions: Some(history.total(interval)),
+                    count: history.count_in(interval),
+                    transactions: Some(timeline.total(interval)),
                     overall_count: Some(overall.count),
                     ..overall.clone()
                 });
@@ -149,48 +153,5 @@ impl Oracle<'_> {
         let first = numbers.find(holds).expect("the item occurs");
         let last = numbers.rfind(holds).unwrap_or(first);
         Interval { start: timeline.granules()[first], end: timeline.granules()[last] }
-    }
-}
-
-/// One itemset's transactions along the time axis.
-struct History<'a> {
-    question: &'a Question,
-    timeline: &'a Timeline,
-    cover: &'a [(usize, f64)],
-}
-
-impl History<'_> {
-    /// The periods among the granules from `from` up to, and without, `to`.
-    fn periods(&self, from: u32, to: u32) -> Vec<Interval> {
-        let best = (from..to)
-            .flat_map(|start| (start..to).map(move |end| Interval::new(start, end)))
-            .filter(|&interval| self.is_frequent(interval))
-            .min_by(|&a, &b| {
-                self.excess(b).total_cmp(&self.excess(a)).then((a.span(), a).cmp(&(b.span(), b)))
-            });
-        best.map_or_else(Vec::new, |best| {
-            [self.periods(from, best.start.0), vec![best], self.periods(best.end.0 + 1, to)]
-                .concat()
-        })
-    }
-
-    fn is_frequent(&self, interval: Interval) -> bool {
-        interval.span() >= self.question.min_span
-            && self.count(interval) >= self.question.min_count()
-            && self.excess(interval) >= 0.0
-    }
-
-    fn excess(&self, interval: Interval) -> f64 {
-        excess(self.count(interval), self.question.support.share, self.total(interval) as f64)
-    }
-
-    fn count(&self, interval: Interval) -> f64 {
-        let range = self.timeline.transactions(interval);
-        let before = |number: usize| self.cover.partition_point(|&(other, _)| other < number);
-        sum(&self.cover[before(range.start)..before(range.end)])
-    }
-
-    fn total(&self, interval: Interval) -> u64 {
-        self.timeline.transactions(interval).len() as u64
     }
 }

@@ -16,6 +16,7 @@
 
 mod brute_force;
 mod counting;
+mod history;
 mod indirect;
 mod question;
 pub mod strategies;

@@ -3,8 +3,8 @@
 use std::num::NonZeroU64;
 
 use basketry_model::{
-    Dataset, Granularity, Granule, Interval, ItemId, Lengths, MinSupport, Row, Target, Timeline,
-    Weights,
+    Dataset, Fraction, Granularity, Granule, Interval, ItemId, Lengths, MinSupport, Row, Target,
+    Timeline, Weights,
 };
 
 /// Which itemsets are wanted.
@@ -28,6 +28,8 @@ pub struct Question {
     pub min_span: u32,
     /// Rows whose interval ends before this granule are dropped.
     pub active_since: Granule,
+    /// What a period's support must be at least, as a multiple of the overall support.
+    pub min_surge: Fraction,
 }
 
 impl Question {
@@ -43,6 +45,7 @@ impl Question {
             granularity: Granularity::Width(NonZeroU64::MIN),
             min_span: 1,
             active_since: Granule(0),
+            min_surge: Fraction::ZERO,
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 
 use basketry_model::{
     Attribute, Clock, Dataset, Fraction, Granularity, Granule, ItemId, Lengths, Memberships,
-    MinSupport, Series, TNorm, Target, Time, Times, TransactionsBuilder, Weights,
+    MinSupport, Ring, Series, TNorm, Target, Time, Times, TransactionsBuilder, Weights,
 };
 use proptest::collection::vec;
 use proptest::option::weighted;
@@ -87,6 +87,29 @@ pub fn fuzzy_cases(
     )
 }
 
+/// Ordinary, closed or fuzzy cases of periods on a ring, with their data folded onto it.
+pub fn ring_cases(size: Size) -> impl Strategy<Value = (Dataset, Question)> {
+    let modes = &[Mode::Periods];
+    let cases =
+        prop_oneof![cases(size, modes), targeted_cases(size, modes), fuzzy_cases(size, modes)];
+    (cases, select(&Ring::ALL[..]), 0..24i64).prop_map(|((data, question), ring, shift)| {
+        const HOUR: i64 = 3600;
+        let step = match ring {
+            Ring::HourOfDay => HOUR,
+            Ring::DayOfWeek => 24 * HOUR,
+            Ring::WeekOfYear => 7 * 24 * HOUR,
+            Ring::MonthOfYear => 730 * HOUR,
+        };
+        let steps = &data.times().expect("random data has times").values;
+        let values = steps.iter().map(|time| Time((time.0 - shift) * step)).collect();
+        let data = data.with_times(Times { clock: Clock::Civil, values }).folded(ring);
+        (
+            data,
+            Question { granularity: Granularity::Ring(ring), active_since: Granule(0), ..question },
+        )
+    })
+}
+
 /// Ordinary or fuzzy cases with weights, 0 among them, and time ignored.
 pub fn weighted_cases(size: Size) -> impl Strategy<Value = (Dataset, Question)> {
     let cases = prop_oneof![cases(size, &[Mode::Always]), fuzzy_cases(size, &[Mode::Always])];
@@ -163,19 +186,32 @@ fn questions(modes: &[Mode]) -> impl Strategy<Value = Question> + use<> {
     let excluded =
         prop_oneof![3 => Just(vec![]), 1 => vec((0..8usize).prop_map(ItemId::new), 1..3)];
     let time = (select(&[1, 1, 2, 5][..]), select(&[1, 1, 2, 3, 7][..]), weighted(0.25, 0..26u32));
-    (support, lengths, excluded, select(modes.to_vec()), time).prop_map(
-        |((share, count), (min, more), excluded, mode, (width, min_span, since))| Question {
-            support: MinSupport { share, count },
-            weights: None,
-            target: Target::Frequent,
-            lengths: Lengths::new(min, more.map(|more| min.unwrap_or(1) + more)),
-            excluded,
-            mode,
-            granularity: Granularity::Width(NonZeroU64::new(width).expect("widths are above 0")),
-            min_span,
-            active_since: Granule(since.unwrap_or(0) / width as u32),
-        },
+    (
+        support,
+        lengths,
+        excluded,
+        select(modes.to_vec()),
+        time,
+        select(&[0, 0, 0, 5, 10, 10, 15, 20][..]),
     )
+        .prop_map(
+            |((share, count), (min, more), excluded, mode, (width, min_span, since), surge)| {
+                Question {
+                    support: MinSupport { share, count },
+                    weights: None,
+                    target: Target::Frequent,
+                    lengths: Lengths::new(min, more.map(|more| min.unwrap_or(1) + more)),
+                    excluded,
+                    mode,
+                    granularity: Granularity::Width(
+                        NonZeroU64::new(width).expect("widths are above 0"),
+                    ),
+                    min_span,
+                    active_since: Granule(since.unwrap_or(0) / width as u32),
+                    min_surge: Fraction::decimal(if mode == Mode::Periods { surge } else { 0 }, 1),
+                }
+            },
+        )
 }
 
 /// Shares in a range of percentages, and often ones that counts land on exactly.

@@ -55,13 +55,22 @@ impl<'a> Recount<'a> {
 impl Counts for Recount<'_> {
     #[inline]
     fn count(&self, items: &[ItemId], interval: Option<Interval>) -> f64 {
-        let range = match self.timeline.zip(interval) {
-            Some((timeline, interval)) => timeline.transactions(interval),
-            None => 0..self.data.transactions().len(),
-        };
+        match self.timeline.zip(interval) {
+            Some((timeline, interval)) => {
+                let runs = timeline.runs(interval).into_iter().filter(|run| !run.is_empty());
+                runs.fold(0.0, |sum, run| sum + self.count_in(items, run))
+            }
+            None => self.count_in(items, 0..self.data.transactions().len()),
+        }
+    }
+}
+
+impl Recount<'_> {
+    #[inline]
+    fn count_in(&self, items: &[ItemId], range: Range<usize>) -> f64 {
         let count = || self.covers.count(items, range.clone());
         // Few itemsets share an interval, and bits are counted about as fast as they are looked up.
-        if interval.is_some() && self.data.precision() == Precision::Whole {
+        if self.timeline.is_some() && self.data.precision() == Precision::Whole {
             return count();
         }
         self.memo.get_or((items, range.clone()), count)

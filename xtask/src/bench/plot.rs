@@ -47,7 +47,7 @@ pub(super) fn draw(ratios: &[Ratio], path: &Path) -> Result<()> {
         .x_label_formatter(&|ratio| ratio.to_string())
         .y_labels(rows.len())
         .y_label_formatter(&row_name)
-        .max_light_lines(0)
+        .max_light_lines(1)
         .draw()?;
     for (group, colour) in ratios.chunk_by(|a, b| a.group == b.group).zip(COLOURS.iter().cycle()) {
         let dot = |it: &Ratio| {

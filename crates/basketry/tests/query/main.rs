@@ -1,6 +1,7 @@
 //! Whole queries: against the oracle, and for their order, defaults, choices and advice.
 
 mod numbers;
+mod rings;
 
 use basketry::model::{
     Clock, Dataset, Field, Fraction, Moment, Progress, Results, Rows, Time, Times,
@@ -32,6 +33,7 @@ fn options(data: &Dataset, question: &Question) -> Options {
             TimeModel::Lifespan
         }),
         granule: Some(question.granularity),
+        min_surge: (question.mode == Mode::Periods).then_some(question.min_surge),
         min_span: Some(question.min_span),
         active_since: Some(timeline.axis().start_of(question.active_since)),
         ..classic

@@ -1,6 +1,6 @@
 //! What the cells of a table say: names that are safe on a terminal, and rounded numbers.
 
-use basketry_model::{MeasureKind, Moment};
+use basketry_model::MeasureKind;
 
 /// A [`printable`] name, in quotes if it could be taken for two.
 pub(super) fn name(name: &str) -> String {
@@ -33,13 +33,6 @@ pub fn shell_word(text: &str) -> String {
 /// A number of things, such as `1 day` or `1,200 days`.
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(&number.to_string()), if number == 1 { "" } else { "s" })
-}
-
-pub(super) fn moment(moment: Moment) -> String {
-    match moment {
-        Moment::DateTime(moment) => moment.strftime("%F %R").to_string(),
-        Moment::Date(_) | Moment::Integer(_) => moment.to_string(),
-    }
 }
 
 /// A column of numbers, all with the same decimals so that their points line up.

@@ -93,14 +93,14 @@ impl TableColumn {
             items.iter().map(|&item| cells::name(schema.catalog.name(item))).collect()
         };
         let dates = |edge: fn(Axis, Period) -> _| {
-            let date = |(axis, period)| vec![cells::moment(edge(axis, period))];
+            let date = |(axis, period)| vec![edge(axis, period)];
             rows.iter().map(|row| schema.axis.zip(row.period).map_or(Vec::new(), date)).collect()
         };
         let cells = match column.field {
             Field::Left => rows.iter().map(|row| names(row.left)).collect(),
             Field::Right | Field::Mediator => rows.iter().map(|row| names(row.right)).collect(),
-            Field::Start => dates(|axis, period| axis.start_of(period.interval.start)),
-            Field::End => dates(|axis, period| axis.end_of(period.interval.end)),
+            Field::Start => dates(|axis, period| axis.label(period.interval.start)),
+            Field::End => dates(|axis, period| axis.end_label(period.interval.end)),
             Field::Dependences => {
                 let values: Vec<_> = rows.iter().flat_map(Row::dependences).collect();
                 let numbers = cells::numbers(&values, MeasureKind::Score);

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use basketry_kernels::{Count, Cover, Tally, lifespans};
+use basketry_kernels::{Count, Cover, Tally};
 use basketry_model::{Family, Flow, Granule, Interval, ItemId, MinSupport, Precision, Sink};
 
 use super::criterion::{Criterion, Settled, commonest_first};
@@ -35,7 +35,7 @@ impl<'a> Lifespan<'a> {
             time,
             support: task.support,
             precision: task.data.precision(),
-            lifespans: lifespans(task.data, time.timeline),
+            lifespans: time.lifespans(task.data),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Frequent in some interval of the itemset's lifespan, which is anti-monotone.
 
-use basketry_kernels::{Count, Cover, Tally, lifespans};
+use basketry_kernels::{Count, Cover, Tally};
 use basketry_model::{Family, Flow, Interval, ItemId, Sink, Target};
 
 use super::criterion::{Criterion, Settled, commonest_first};
@@ -18,7 +18,7 @@ pub(super) struct Periods<'a> {
 
 impl<'a> Periods<'a> {
     pub(super) fn new(task: &Task<'a>, time: Temporal<'a>) -> Self {
-        let lifespans = lifespans(task.data, time.timeline);
+        let lifespans = time.lifespans(task.data);
         Self { time, finder: PeriodFinder::new(task, time), lifespans, task: *task }
     }
 }

@@ -21,8 +21,9 @@ pub(super) struct Shadows<'a> {
 impl Shadows<'_> {
     /// Whether a superset of `items`, which the transactions in `cover` hold, has the period too.
     pub(super) fn fall_on(&self, items: &[ItemId], cover: &[u32], lifespan: Interval) -> bool {
-        let range = self.timeline.transactions(self.interval);
-        let within = cover.iter().filter(|&&number| range.contains(&(number as usize)));
+        let within = cover
+            .iter()
+            .filter(|&&number| self.interval.holds(self.timeline.granules()[number as usize]));
         let mut baskets = within.map(|&number| self.basket(number));
         let shortest = baskets.clone().min_by_key(|basket| basket.len()).unwrap_or_default();
         let could_join = |item: &ItemId| {
@@ -37,8 +38,8 @@ impl Shadows<'_> {
         self.is_kept_by_some(&extras, cover, lifespan)
     }
 
-    /// Nearly always the first extra item keeps the period. But it can spoil a better period next
-    /// to this one, whose remains then merge with it; and a further item can undo that.
+    /// Nearly always the first extra item keeps the period. But it can lower the surge, or spoil a
+    /// better period whose remains then merge with this one; and a further item can undo that.
     fn is_kept_by_some(&self, extras: &[ItemId], cover: &[u32], lifespan: Interval) -> bool {
         extras.iter().enumerate().any(|(place, &item)| {
             let holders =

@@ -12,8 +12,38 @@ pub(super) struct Excess {
 }
 
 impl Excess {
-    /// For totals of up to `transactions`.
+    /// For totals of up to twice `transactions`, as a ring's two turns have.
     pub(super) fn new(share: Fraction, transactions: u64, precision: Precision) -> Self {
+        Self::of_ratio([share.numerator(), share.denominator()], transactions, precision)
+    }
+
+    /// For the greater of `share` and `surge` times an itemset's overall support.
+    pub(super) fn surging(
+        share: Fraction,
+        surge: Fraction,
+        count: f64,
+        transactions: u64,
+        precision: Precision,
+    ) -> Self {
+        let parts: u128 = if precision == Precision::Whole { 1 } else { 1 << 20 };
+        let terms = [
+            (surge.numerator(), (count * parts as f64).round() as u128),
+            (surge.denominator(), u128::from(transactions) * parts),
+        ];
+        // A surge of very many digits gives up its last ones.
+        let spare =
+            terms.iter().map(|(a, b)| a.leading_zeros() + b.leading_zeros()).min().unwrap_or(0);
+        let ratio = terms.map(|(a, b)| (a >> 128u32.saturating_sub(spare)) * b);
+        let [plain, raised] = [
+            Self::new(share, transactions, precision),
+            Self::of_ratio(ratio, transactions, precision),
+        ];
+        let is_higher = i128::from(raised.share) * i128::from(plain.unit)
+            > i128::from(plain.share) * i128::from(raised.unit);
+        if is_higher { raised } else { plain }
+    }
+
+    fn of_ratio(share: [u128; 2], transactions: u64, precision: Precision) -> Self {
         let transactions = transactions.max(1);
         if precision == Precision::Whole {
             let [share, unit] = small_fraction(share, transactions);
@@ -21,7 +51,7 @@ impl Excess {
         }
         // Memberships need units as fine as will fit.
         let [share, unit] = small_fraction(share, transactions.max(1 << 24));
-        let finer = ((1 << 62) / transactions as i64 / unit).clamp(1, 1 << 32).ilog2();
+        let finer = ((1 << 60) / transactions as i64 / unit).clamp(1, 1 << 32).ilog2();
         Self { share: share << finer, unit: unit << finer, precision }
     }
 
@@ -47,6 +77,15 @@ impl Excess {
         }
     }
 
+    /// The excess that passes for 0 with a count of this many units, given their rounding.
+    #[inline]
+    pub(super) fn least(self, units: i64) -> i64 {
+        match self.precision {
+            Precision::Whole => 0,
+            Precision::Fuzzy => self.precision.ease(units as f64) as i64 - units,
+        }
+    }
+
     #[inline]
     pub(super) fn of(self, units: i64, total: u32) -> i64 {
         units - i64::from(total) * self.share
@@ -56,12 +95,12 @@ impl Excess {
 /// Comparing two excesses compares `share` with a fraction whose denominator is at most `limit`.
 /// So any number that lies among those fractions where `share` does will serve, and the first one
 /// on the Stern–Brocot path to `share` has small terms.
-fn small_fraction(share: Fraction, limit: u64) -> [i64; 2] {
-    if share > Fraction::ONE {
+fn small_fraction([mut dividend, mut divisor]: [u128; 2], limit: u64) -> [i64; 2] {
+    if dividend > divisor || divisor == 0 {
         return [2, 1];
     }
     let limit = u128::from(limit);
-    let (mut dividend, mut divisor) = (share.numerator(), share.denominator());
+
     let (mut earlier, mut latest) = ([0, 1], [1, 0]);
     while divisor != 0 && latest[1] <= limit {
         let to_pass_limit =

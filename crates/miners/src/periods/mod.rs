@@ -5,6 +5,7 @@
 //! shorter interval wins a tie. So the best interval either begins and ends on an occurrence, or
 //! is a *window* of exactly the minimum span.
 
+mod arcs;
 mod excess;
 mod windows;
 
@@ -12,8 +13,9 @@ use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
 use basketry_kernels::Cover;
-use basketry_model::{Flow, Granule, Interval, Precision, Timeline};
+use basketry_model::{Flow, Fraction, Granule, Interval, Precision, Timeline};
 
+use self::arcs::Arcs;
 use self::excess::Excess;
 use self::windows::Windows;
 use crate::{Task, Temporal};
@@ -21,16 +23,27 @@ use crate::{Task, Temporal};
 /// The thresholds and the axis that periods are found against.
 pub(crate) struct PeriodFinder<'a> {
     timeline: &'a Timeline,
-    excess: Excess,
+    bar: Bar,
     windows: Windows,
+    /// Finds the periods instead, if the axis is a ring.
+    arcs: Option<Arcs>,
     min_span: u32,
     /// A count that no period falls below.
     floor: f64,
-    /// The same, in the units of `excess`, and in whole transactions.
-    least_units: i64,
+    /// The same, in whole transactions.
     least_transactions: usize,
+    share: Fraction,
+    surge: Fraction,
     precision: Precision,
     active_since: Granule,
+}
+
+/// What an interval must reach. A surge raises it for each itemset in turn.
+#[derive(Clone, Copy)]
+struct Bar {
+    excess: Excess,
+    /// The finder's floor, in the units of `excess`.
+    least_units: i64,
 }
 
 /// The granules in which an itemset occurs, with running counts.
@@ -76,22 +89,25 @@ impl Candidate {
 
 impl<'a> PeriodFinder<'a> {
     pub(crate) fn new(task: &Task<'_>, time: Temporal<'a>) -> Self {
-        let Temporal { timeline, active_since, .. } = time;
+        let Temporal { timeline, active_since, min_surge: surge, .. } = time;
         let (min_span, precision) = (time.min_span.max(1), task.data.precision());
-        let windows = Windows::new(timeline, min_span);
+        let arcs = timeline.axis().ring().map(|_| Arcs::new(timeline, min_span));
+        // An arc that wraps is no window, but it has a slot.
+        let windows = Windows::new(timeline, if arcs.is_some() { 1 } else { min_span });
         let floor = windows
             .least_total()
             .map_or(f64::INFINITY, |total| task.support.floor(total.into(), precision));
         let excess = Excess::new(task.support.share, timeline.granules().len() as u64, precision);
-        let (least_units, least_transactions) = (excess.units(floor), floor.ceil() as usize);
         Self {
             timeline,
-            excess,
+            bar: Bar { excess, least_units: excess.units(floor) },
             windows,
+            arcs,
             min_span,
             floor,
-            least_units,
-            least_transactions,
+            least_transactions: floor.ceil() as usize,
+            share: task.support.share,
+            surge,
             precision,
             active_since,
         }
@@ -109,23 +125,17 @@ impl<'a> PeriodFinder<'a> {
     pub(crate) fn could_be_frequent(&self, cover: &[u32]) -> bool {
         let gap = self.least_transactions - 1;
         let Some(ends) = cover.get(gap..) else { return false };
-        let level =
-            |count: usize, total: u32| self.excess.of(self.excess.unit() * count as i64, total);
-        let needed = self.least_excess(self.excess.unit() * cover.len() as i64) - level(gap + 1, 1);
+        if self.arcs.is_some() {
+            return true;
+        }
+        let excess = self.bar.excess;
+        let level = |count: usize, total: u32| excess.of(excess.unit() * count as i64, total);
+        let needed = excess.least(excess.unit() * cover.len() as i64) - level(gap + 1, 1);
         let mut lowest = i64::MAX;
         cover.iter().zip(ends).enumerate().any(|(skipped, (&start, &end))| {
             lowest = lowest.min(level(skipped, start));
             level(skipped, end) - lowest >= needed
         })
-    }
-
-    /// The excess that passes for 0 with a count of this many units, given their rounding.
-    #[inline]
-    fn least_excess(&self, units: i64) -> i64 {
-        match self.precision {
-            Precision::Whole => 0,
-            Precision::Fuzzy => self.precision.ease(units as f64) as i64 - units,
-        }
     }
 
     /// Fills `history` from the transactions that hold an itemset.
@@ -135,7 +145,7 @@ impl<'a> PeriodFinder<'a> {
             cover.transactions.iter().map(|&number| self.timeline.granules()[number as usize]);
         match cover.memberships {
             None => {
-                self.trace_units(granules.map(|granule| (granule, self.excess.unit())), history)
+                self.trace_units(granules.map(|granule| (granule, self.bar.excess.unit())), history)
             }
             Some(shares) => self.trace_counts(granules.zip(shares.iter().copied()), history),
         }
@@ -149,7 +159,7 @@ impl<'a> PeriodFinder<'a> {
         history: &mut History,
     ) {
         self.trace_units(
-            counts.map(|(granule, count)| (granule, self.excess.units(count.into()))),
+            counts.map(|(granule, count)| (granule, self.bar.excess.units(count.into()))),
             history,
         );
     }
@@ -174,28 +184,55 @@ impl<'a> PeriodFinder<'a> {
         for index in 0..last {
             let Step { granule, counts: [_, after], .. } = steps[index + 1];
             let before = steps[index].counts[1];
-            let level =
-                |count, granule| self.excess.of(count, self.timeline.before(Granule(granule)));
-            steps[index] = Step {
-                granule,
-                counts: [before, after],
-                levels: [level(before, granule), level(after, granule + 1)],
-            };
+            steps[index] = self.step(self.bar.excess, granule, [before, after]);
         }
         steps.truncate(last);
     }
 
-    /// Whether the itemset is frequent in any interval of its lifespan.
+    #[inline]
+    fn step(&self, excess: Excess, granule: u32, counts: [i64; 2]) -> Step {
+        let level = |edge: usize| {
+            excess.of(counts[edge], self.timeline.before(Granule(granule + edge as u32)))
+        };
+        Step { granule, counts, levels: [level(0), level(1)] }
+    }
+
+    /// The bar with the surge in it, which `steps` are then measured against.
+    fn raise(&self, steps: &mut [Step]) -> Bar {
+        let old = self.bar.excess;
+        let count = old.count(steps.last().map_or(0, |step| step.counts[1]));
+        let excess = Excess::surging(
+            self.share,
+            self.surge,
+            count,
+            self.timeline.granules().len() as u64,
+            self.precision,
+        );
+        for step in steps {
+            *step = self.step(
+                excess,
+                step.granule,
+                step.counts.map(|units| excess.units(old.count(units))),
+            );
+        }
+        Bar { excess, least_units: excess.units(self.floor) }
+    }
+
+    /// Whether the itemset is frequent in any interval of its lifespan. A surge plays no part, since
+    /// a superset's is lower.
     #[inline]
     pub(crate) fn is_ever_frequent(&self, history: &History, lifespan: Interval) -> bool {
+        if let Some(arcs) = &self.arcs {
+            return arcs.is_ever_frequent(self.bar, &history.steps);
+        }
         let whole = Stretch {
             granules: lifespan.start.0..lifespan.end.0 + 1,
             steps: 0..history.steps.len(),
         };
-        self.candidates(&history.steps, &whole, |_| ControlFlow::Break(())).is_break()
+        self.candidates(self.bar, &history.steps, &whole, |_| ControlFlow::Break(())).is_break()
     }
 
-    /// Visits each period that is active, with the itemset's count in it.
+    /// Visits each period that is active, with the itemset's count in it. It uses up `history`.
     #[inline]
     pub(crate) fn for_each_period(
         &self,
@@ -204,6 +241,10 @@ impl<'a> PeriodFinder<'a> {
         mut visit: impl FnMut(Interval, f64) -> Flow,
     ) -> Flow {
         let History { steps, pending } = history;
+        let bar = if self.surge == Fraction::ZERO { self.bar } else { self.raise(steps) };
+        if let Some(arcs) = &self.arcs {
+            return arcs.for_each_period(bar, steps, visit);
+        }
         pending.clear();
         pending.push(Stretch {
             granules: lifespan.start.0..lifespan.end.0 + 1,
@@ -211,7 +252,7 @@ impl<'a> PeriodFinder<'a> {
         });
         while let Some(stretch) = pending.pop() {
             let mut best: Option<Candidate> = None;
-            let _ = self.candidates(steps, &stretch, |candidate| {
+            let _ = self.candidates(bar, steps, &stretch, |candidate| {
                 let best = best.get_or_insert(candidate);
                 if candidate.rank() > best.rank() {
                     *best = candidate;
@@ -220,7 +261,7 @@ impl<'a> PeriodFinder<'a> {
             });
             let Some(Candidate { interval, first, last, .. }) = best else { continue };
             if interval.end >= self.active_since {
-                visit(interval, self.excess.count(steps[last].counts[1] - steps[first].counts[0]))?;
+                visit(interval, bar.excess.count(steps[last].counts[1] - steps[first].counts[0]))?;
                 pending.push(Stretch {
                     granules: stretch.granules.start..interval.start.0,
                     steps: stretch.steps.start..first,
@@ -239,20 +280,21 @@ impl<'a> PeriodFinder<'a> {
     #[inline]
     fn candidates(
         &self,
+        bar: Bar,
         steps: &[Step],
         stretch: &Stretch,
         mut offer: impl FnMut(Candidate) -> ControlFlow<(), i64>,
     ) -> Flow {
         let (span, Range { start: low, end: high }) = (self.min_span, stretch.steps.clone());
         let units = |first: usize, last: usize| steps[last].counts[1] - steps[first].counts[0];
-        let is_enough = |first, last| units(first, last) >= self.least_units;
+        let is_enough = |first, last| units(first, last) >= bar.least_units;
         if low == high || stretch.granules.len() < span as usize || !is_enough(low, high - 1) {
             return Flow::Continue(());
         }
         // Steps before `eligible` are far enough back to begin an interval that ends at `last`;
         // of those, `lowest` has the lowest level, and so gives the greatest excess.
         let (mut wanted, mut eligible, mut lowest) =
-            (self.least_excess(units(low, high - 1)), low, low);
+            (bar.excess.least(units(low, high - 1)), low, low);
         for last in low..high {
             let end = steps[last];
             while eligible <= last
@@ -265,9 +307,7 @@ impl<'a> PeriodFinder<'a> {
                 eligible += 1;
             }
             let excess = end.levels[1] - steps[lowest].levels[0];
-            if eligible > low
-                && excess >= wanted
-                && excess >= self.least_excess(units(lowest, last))
+            if eligible > low && excess >= wanted && excess >= bar.excess.least(units(lowest, last))
             {
                 let interval = Interval::new(steps[lowest].granule, end.granule);
                 wanted = offer(Candidate { excess, interval, first: lowest, last })?;
@@ -291,13 +331,13 @@ impl<'a> PeriodFinder<'a> {
                 let starts = after_previous.max((end.granule + 1).saturating_sub(span))
                     ..latest_start.min(steps[first].granule) + 1;
                 // With no minimum share, every window ties and the earliest wins.
-                let (total, start) = if self.excess.of(0, 1) == 0 {
+                let (total, start) = if bar.excess.of(0, 1) == 0 {
                     (0, starts.start)
                 } else {
                     self.windows.quietest(starts)
                 };
-                let excess = self.excess.of(units(first, last), total);
-                if excess >= wanted.max(self.least_excess(units(first, last))) {
+                let excess = bar.excess.of(units(first, last), total);
+                if excess >= wanted.max(bar.excess.least(units(first, last))) {
                     wanted = offer(Candidate {
                         excess,
                         interval: Interval::new(start, start + span - 1),

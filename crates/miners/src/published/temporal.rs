@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use basketry_kernels::{NodeId, TrieCounter, lifespans};
+use basketry_kernels::{NodeId, TrieCounter};
 use basketry_model::{Flow, Granule, Interval, ItemId, MinSupport, Precision, Row, Sink};
 
 use super::counters::Counters;
@@ -31,7 +31,7 @@ impl<'a> TimeTest<'a> {
             support: task.support,
             precision: task.data.precision(),
             finder: PeriodFinder::new(task, time),
-            lifespans: lifespans(task.data, time.timeline),
+            lifespans: time.lifespans(task.data),
             reports_periods: matches!(task.when, When::Periods(_)),
         })
     }

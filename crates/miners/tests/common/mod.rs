@@ -15,6 +15,7 @@ pub(crate) fn mine_into<S: Sink + Default>(
         timeline,
         min_span: question.min_span,
         active_since: question.active_since,
+        min_surge: question.min_surge,
     });
     let when = time.map_or(
         When::Always,

@@ -1,0 +1,139 @@
+//! The settings for time: their checks, their defaults, and the axis that they make.
+
+use std::borrow::Cow;
+use std::num::NonZeroU64;
+
+use basketry_model::{
+    AxisError, Clock, Dataset, Fraction, Granularity, Granule, Moment, Ring, Timeline,
+};
+
+use crate::error::refuse;
+use crate::{Error, Options, TimeModel};
+
+const DEFAULT_SPAN_IN_DAYS: u32 = 7;
+
+/// How results are tied to time.
+#[derive(Debug)]
+pub(crate) struct Dating {
+    pub(crate) model: TimeModel,
+    pub(crate) timeline: Timeline,
+    /// `--active-since`, as it was given.
+    pub(crate) since: Option<Moment>,
+    /// The earliest granule in which an interval may end.
+    pub(crate) first_end: Granule,
+}
+
+impl Dating {
+    /// `data` has been through [`fold`].
+    pub(crate) fn new(
+        model: TimeModel,
+        options: &Options,
+        data: &Dataset,
+    ) -> Result<Dating, Error> {
+        let Some(times) = data.times() else {
+            refuse!(
+                "--when {model} needs the time of each transaction: name its column with --time"
+            );
+        };
+        let (default, clock, example) = match times.clock {
+            Clock::Civil => (Granularity::Day, "dates", "a date such as 2024-03-01"),
+            Clock::Integer => (Granularity::Width(NonZeroU64::MIN), "integers", "an integer"),
+        };
+        let granule = ring(options).map_or(options.granule.unwrap_or(default), Granularity::Ring);
+        let timeline = match Timeline::new(times, granule) {
+            Ok(timeline) => timeline,
+            Err(error @ AxisError::TooLong { .. }) => {
+                refuse!("with --granule {granule} {error}: choose a larger one")
+            }
+            Err(error) => {
+                refuse!("--granule {granule} does not suit times that are {clock}: {error}")
+            }
+        };
+        let since = options.active_since;
+        if let Some(since) = since.filter(|since| since.clock() != times.clock) {
+            refuse!("--active-since {since} does not suit times that are {clock}: give {example}");
+        }
+        let granule_of = |since: Moment| timeline.axis().granule(since.time());
+        Ok(Dating { model, since, first_end: since.map_or(Granule(0), granule_of), timeline })
+    }
+
+    pub(crate) fn default_span(&self) -> u32 {
+        if self.timeline.axis().granularity() == Granularity::Day {
+            DEFAULT_SPAN_IN_DAYS
+        } else {
+            1
+        }
+    }
+}
+
+/// Without a surge, whatever is always frequent would have the whole ring as its period.
+pub(crate) fn surge(options: &Options) -> Fraction {
+    options.min_surge.unwrap_or(if ring(options).is_some() {
+        Fraction::ONE
+    } else {
+        Fraction::ZERO
+    })
+}
+
+/// Folds the times of `data` onto the ring that `options` ask for, if any.
+pub(crate) fn fold<'a>(
+    data: Cow<'a, Dataset>,
+    options: &Options,
+) -> Result<Cow<'a, Dataset>, Error> {
+    let Some((ring, times)) = ring(options).zip(data.times()) else { return Ok(data) };
+    if times.clock == Clock::Integer {
+        refuse!(
+            "--when {ring} needs dates, and these times are integers: use --when periods, or give --time-format"
+        );
+    }
+    if ring == Ring::HourOfDay
+        && times.values.iter().all(|time| time.to_civil().time() == Default::default())
+    {
+        refuse!(
+            "--when {ring} needs times of day, and these are dates alone: if the times have a column of their own, give --time DATE,TIME"
+        );
+    }
+    Ok(data.into_owned().folded(ring).into())
+}
+
+fn ring(options: &Options) -> Option<Ring> {
+    match options.when {
+        Some(TimeModel::Ring(ring)) => Some(ring),
+        _ => None,
+    }
+}
+
+/// Checks what can be checked without the data.
+pub(crate) fn check(options: &Options) -> Result<(), Error> {
+    let temporal = [
+        ("--granule", options.granule.is_some()),
+        ("--min-span", options.min_span.is_some()),
+        ("--active-since", options.active_since.is_some()),
+    ];
+    if let Some((flag, _)) = temporal.iter().find(|(_, given)| *given && options.when.is_none()) {
+        refuse!("{flag} needs --when lifespan or --when periods");
+    }
+    if options.min_span == Some(0) {
+        refuse!("--min-span 0 is no interval: the least is 1");
+    }
+    if options.min_surge.is_some() && options.when.is_none_or(|model| model == TimeModel::Lifespan)
+    {
+        refuse!("--min-surge needs --when periods, or a ring such as --when hour-of-day");
+    }
+    if let Some(Granularity::Ring(ring)) = options.granule {
+        refuse!("--granule {ring} is no size: did you mean --when {ring}?");
+    }
+    let Some(ring) = ring(options) else { return Ok(()) };
+    match options.min_span {
+        _ if options.granule.is_some() => {
+            refuse!("--granule has no meaning with --when {ring}, whose slots are fixed")
+        }
+        _ if options.active_since.is_some() => {
+            refuse!("--active-since has no meaning with --when {ring}, which has no first or last")
+        }
+        Some(span) if span > ring.slots() => {
+            refuse!("--min-span {span} is more than the {} slots of --when {ring}", ring.slots())
+        }
+        _ => Ok(()),
+    }
+}
