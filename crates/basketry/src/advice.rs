@@ -4,19 +4,17 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use basketry_model::{
-    Dataset, Fraction, ItemId, Measure, MinSupport, Progress, Row, Schema, Target,
-};
+use basketry_model::{Fraction, ItemId, Measure, MinSupport, Progress, Row, Schema, Target};
 use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT};
 
 use crate::ladder::{self, lowest};
 use crate::search::{Halt, Search};
 use crate::sort::Order;
 use crate::summary::{self, counted, grouped, percent, tenths, three_digits};
-use crate::{Kind, indirect};
+use crate::{Kind, baskets, indirect};
 
 /// A suggestion gives at most this many results, which also keeps its trials short.
-const MOST_SUGGESTED: u64 = 500_000;
+pub(crate) const MOST_SUGGESTED: u64 = 500_000;
 /// The time for one line of advice. Without it, the advice is left out.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// All the subsets of a transaction of this many items are a million itemsets.
@@ -56,7 +54,8 @@ pub(crate) fn candidates(search: Search<'_>) -> String {
 /// The thresholds that would each be enough. They are tried on the default engine, and say so
 /// where another algorithm might still have too many candidates.
 fn eased(search: Search<'_>) -> impl Iterator<Item = (String, u64)> {
-    let remedies = [shorter, higher_support, higher_count, only_closed].into_iter();
+    let remedies =
+        [shorter, higher_support, higher_count, baskets::smaller, only_closed].into_iter();
     remedies.filter_map(move |remedy| patiently(search, remedy)).map(move |(setting, results)| {
         match search.method.is_published() {
             true => (format!("{DEFAULT_ENGINE} {setting}"), results),
@@ -86,7 +85,7 @@ fn advise(
 }
 
 fn cause(search: Search<'_>) -> String {
-    let lengths = lengths(&search.scope.data);
+    let lengths = baskets::sizes(&search.scope.data);
     let lengths = lengths.iter().copied();
     let longest = lengths.clone().max().unwrap_or(0);
     let long = lengths.filter(|&length| length >= (longest / 5).max(LONG_TRANSACTION));
@@ -122,22 +121,8 @@ fn cause(search: Search<'_>) -> String {
     )
 }
 
-/// The most items that an itemset can have of each transaction: one term of each attribute.
-fn lengths(data: &Dataset) -> Vec<usize> {
-    let mut lengths: Vec<_> = data.transactions().iter().map(<[ItemId]>::len).collect();
-    let mut last_attribute = vec![usize::MAX; lengths.len()];
-    for (place, attribute) in data.catalog().attributes().iter().enumerate() {
-        let terms = attribute.items.iter().filter_map(|&item| data.memberships()?.of(item));
-        for (row, _) in terms.flat_map(|term| term.iter()).filter(|&(_, grade)| grade > 0.0) {
-            let last = std::mem::replace(&mut last_attribute[row as usize], place);
-            lengths[row as usize] += usize::from(last != place);
-        }
-    }
-    lengths
-}
-
 /// A setting, and the number of results that it gives.
-type Remedy = Option<(String, u64)>;
+pub(crate) type Remedy = Option<(String, u64)>;
 
 fn shorter(search: Search<'_>) -> Remedy {
     let lengths = search.thresholds.lengths;
@@ -146,10 +131,12 @@ fn shorter(search: Search<'_>) -> Remedy {
         Some((format!("--max-length {max}"), results))
     };
     // The least useful length may take the whole limit, since nothing shorter can be offered.
-    let least = lengths.min().max(2);
+    let least = search.shortest().max(2);
     let cap = |max| if max == least { search.itemset_limit } else { MOST_SUGGESTED };
     let fitting = (least..lengths.max()).map_while(|max| trial(max, cap(max)));
-    fitting.last().or_else(|| trial(lengths.min(), MOST_SUGGESTED).filter(|_| lengths.min() == 1))
+    fitting
+        .last()
+        .or_else(|| trial(lengths.min(), MOST_SUGGESTED).filter(|_| search.shortest() == 1))
 }
 
 fn only_closed(search: Search<'_>) -> Remedy {
@@ -189,11 +176,10 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
         if search.scope.kind == Kind::Indirect {
             return indirect::closest(search, schema);
         }
-        let given = search.thresholds;
         let (is_rule, is_dated) = (search.scope.kind == Kind::Rules, search.scope.dating.is_some());
         let best = |search: Search<'_>, measure| best(search, measure, schema);
         // The shortest results have the greatest counts, and are the cheapest to find.
-        let short = search.up_to_length(given.lengths.min());
+        let short = search.up_to_length(search.shortest());
         let is_weighted = search.scope.weights.is_some();
         let (likeliest, support, confidence) = match is_weighted {
             true => (search, &WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE),

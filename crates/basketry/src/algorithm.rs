@@ -171,7 +171,8 @@ fn check_room_for_itemsets(task: &Task<'_>) -> Result<(), Stopped> {
     if task.max_candidates == u64::MAX {
         return Ok(());
     }
-    let all = Task { lengths: Lengths::new(None, Some(task.lengths.max())), ..*task };
+    let all =
+        Task { lengths: Lengths::new(None, Some(task.lengths.max())), required: &[], ..*task };
     match Engine::default().mine(&all, &mut Limited::new(Counter::default(), task.max_candidates)) {
         Err(Stopped::BySink) => Err(Stopped::TooManyCandidates),
         outcome => outcome.map(drop),

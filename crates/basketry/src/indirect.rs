@@ -126,7 +126,7 @@ pub(crate) fn thresholds(search: Search<'_>) -> Vec<String> {
 /// that, with a lower support as well; failing that, with any lift too.
 pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
     // The shortest mediators are the commonest, and the cheapest to find.
-    let short = search.up_to_length(search.thresholds.lengths.min());
+    let short = search.up_to_length(search.shortest());
     let loose = short.with(|it| it.pairing.min_dependence = Fraction::ZERO);
     let strongest = |search| best(search, &DEPENDENCE, schema);
     let rarer = |search: Search<'_>, also: &str| {

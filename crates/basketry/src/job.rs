@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use crate::algorithm::Method;
 use crate::search::{Halt, Scope, Search, TRUSTED_BYTES, Thresholds};
 use crate::sort::Order;
+use crate::top::Top;
 use crate::{Error, MaxResults, Summary, advice, ladder, summary};
 
 /// The most rows that [`Results`] can put in order.
@@ -22,6 +23,7 @@ pub struct Job<'a> {
     support_was_chosen: bool,
     schema: Schema,
     order: Option<Order>,
+    top: Option<Top>,
     limit: MaxResults,
     progress: &'a Progress,
 }
@@ -30,7 +32,10 @@ impl<'a> Job<'a> {
     /// Every result, in the query's order.
     pub fn collect(&self) -> Result<(Results, Summary), Error> {
         let search = self.search();
-        let rows = search.source().and_then(|source| source.collect());
+        let rows = match self.top {
+            Some(top) => top.collect(search, &self.schema),
+            None => search.source().and_then(|source| source.collect()),
+        };
         let (rows, effort) = rows.map_err(|halt| explain(search, halt))?;
         if rows.len() as u64 > MOST_COLLECTED {
             let message = "there are too many results to sort: stream them with --sort none";
@@ -44,8 +49,14 @@ impl<'a> Job<'a> {
         Ok((Results::new(self.schema.clone(), rows, positions), summary))
     }
 
-    /// Pushes every result into `sink` as it is found, in no particular order.
+    /// Pushes every result into `sink` as it is found, in no particular order. The `top` results
+    /// are known only at the end, and come in order.
     pub fn stream(&self, sink: &mut impl Sink) -> Result<Summary, Error> {
+        if self.top.is_some() {
+            let (results, summary) = self.collect()?;
+            let flow = results.iter().try_for_each(|row| sink.push(&row));
+            return if flow.is_break() { Err(Error::Sink) } else { Ok(summary) };
+        }
         let search = self.search();
         let pushed = search.source().and_then(|source| source.push_limited(sink));
         let (results, effort) = pushed.map_err(|halt| explain(search, halt))?;
@@ -55,6 +66,9 @@ impl<'a> Job<'a> {
     /// Counts the results. There is no limit on them, but there is on the itemsets behind rules
     /// and on the candidates of a published algorithm.
     pub fn count(&self) -> Result<Summary, Error> {
+        if self.top.is_some() {
+            return self.collect().map(|(_, summary)| summary);
+        }
         let search = Search { limit: MaxResults::NONE.0, ..self.search() };
         let mut counter = Counter::default();
         let source = search.source();
@@ -85,9 +99,14 @@ impl<'a> Job<'a> {
             support_was_chosen: false,
             schema,
             order,
+            top: None,
             limit,
             progress,
         }
+    }
+
+    pub(crate) fn with_top(self, top: Option<Top>) -> Self {
+        Self { top, ..self }
     }
 
     pub(crate) fn with_chosen_support(mut self) -> Result<Self, Error> {
@@ -96,7 +115,7 @@ impl<'a> Job<'a> {
         if self.progress.is_cancelled() { Err(Error::Cancelled) } else { Ok(self) }
     }
 
-    fn search(&self) -> Search<'_> {
+    pub(crate) fn search(&self) -> Search<'_> {
         Search {
             scope: &self.scope,
             thresholds: self.thresholds,
@@ -110,11 +129,15 @@ impl<'a> Job<'a> {
 
     fn summary(&self, results: BigUint, effort: Effort) -> Summary {
         let search = self.search();
+        let thresholds = summary::thresholds(search, self.support_was_chosen);
         Summary {
             kind: self.scope.kind,
             transactions: search.total(),
             items: self.schema.catalog.len(),
-            thresholds: summary::thresholds(search, self.support_was_chosen),
+            thresholds: match self.top {
+                Some(top) => format!("{thresholds}, {}", top.words()),
+                None => thresholds,
+            },
             closest: (results == BigUint::ZERO)
                 .then(|| advice::closest(search, &self.schema))
                 .flatten(),

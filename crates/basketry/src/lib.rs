@@ -25,11 +25,14 @@
 
 mod advice;
 mod algorithm;
+mod baskets;
+mod constraints;
 mod dating;
 mod error;
 mod indirect;
 mod job;
 mod ladder;
+mod leaders;
 mod limits;
 mod names;
 mod numbers;
@@ -38,6 +41,7 @@ mod query;
 mod search;
 mod sort;
 mod summary;
+mod top;
 
 pub use algorithm::Algorithm;
 pub use basketry_io as io;

@@ -1,10 +1,13 @@
 //! Finds the item or attribute that a user names, or the ones that they may have meant.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::slice;
 
 use basketry_model::{Catalog, ItemId};
+use glob::Pattern;
 
 use crate::Error;
+use crate::error::refuse;
 
 const SUGGESTIONS: usize = 3;
 /// The Jaro-Winkler similarity below which a name is no likely reading.
@@ -61,6 +64,43 @@ impl<'a> Names<'a> {
             }
         }
         Ok(items)
+    }
+
+    /// The distinct items that `flag` names one by one.
+    pub(crate) fn each_item(&self, flag: &str, names: &[String]) -> Result<Vec<ItemId>, Error> {
+        let item = |name: &String| match self.get(flag, name)? {
+            Named::Item(item) => Ok(item),
+            Named::Attribute(place) => {
+                let items = self.catalog.attributes()[place].items.iter();
+                let examples = suggestions(name, items.map(|&item| self.catalog.name(item)));
+                let set = if flag == "--include" {
+                    String::new()
+                } else {
+                    format!(", or use {flag}-from")
+                };
+                refuse!("{flag} {name:?} is an attribute: name one of its items{set}{examples}")
+            }
+        };
+        Ok(Vec::from_iter(names.iter().map(item).collect::<Result<BTreeSet<_>, _>>()?))
+    }
+
+    /// The distinct items, sorted, that `flag` names or else matches by a glob.
+    pub(crate) fn matching(&self, flag: &str, patterns: &[String]) -> Result<Vec<ItemId>, Error> {
+        let (catalog, mut items) = (self.catalog, BTreeSet::new());
+        for pattern in patterns {
+            let glob = Pattern::new(pattern.trim()).ok().filter(|_| self.find(pattern).is_none());
+            let matches = |name: &str| glob.as_ref().is_some_and(|glob| glob.matches(name));
+            let is_match = |&item: &ItemId| {
+                matches(catalog.name(item)) || catalog.code(item).is_some_and(matches)
+            };
+            match Vec::from_iter(catalog.ids().filter(is_match)) {
+                none if none.is_empty() => {
+                    items.extend(self.items(flag, slice::from_ref(pattern))?)
+                }
+                found => items.extend(found),
+            }
+        }
+        Ok(Vec::from_iter(items))
     }
 }
 

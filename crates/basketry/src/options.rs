@@ -64,6 +64,18 @@ pub struct Options {
     pub max_length: Option<usize>,
     /// Names or codes of items, or names of attributes, to take out of the transactions.
     pub exclude: Vec<String>,
+    /// Names or codes of items that every result holds.
+    pub include: Vec<String>,
+    /// Those that every rule has in its antecedent.
+    pub antecedent: Vec<String>,
+    /// Those that every rule has in its consequent.
+    pub consequent: Vec<String>,
+    /// If any are given, the only items of an antecedent: names, codes, attributes or globs.
+    pub antecedent_from: Vec<String>,
+    /// The same for a consequent.
+    pub consequent_from: Vec<String>,
+    /// Transactions with more items are left out of the data.
+    pub max_basket_size: Option<usize>,
     /// How results are tied to time, which is otherwise ignored.
     pub when: Option<TimeModel>,
     /// The size of a granule: a day, or 1 for integer times.
@@ -91,6 +103,9 @@ pub struct Options {
     /// is `count` for itemsets, `lift` for rules, the lesser `dependence` for indirect
     /// associations, and `surprise` with `when`.
     pub sort: Option<String>,
+    /// Keeps only this many results, the first in that order. By count or support they need no
+    /// threshold.
+    pub top: Option<usize>,
     /// The most results, and the most candidates or itemsets held on the way to them: 10,000,000.
     pub max_results: Option<MaxResults>,
     /// How itemsets are searched for: by the default engine.

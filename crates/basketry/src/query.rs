@@ -10,13 +10,15 @@ use basketry_rules::measures::{
 };
 
 use crate::algorithm::Method;
+use crate::constraints::{self, Constraints};
 use crate::dating::{self, Dating};
 use crate::error::refuse;
 use crate::indirect::{self, Pairing};
 use crate::names::Names;
 use crate::search::{Scope, Thresholds};
 use crate::sort::Order;
-use crate::{Error, Job, Kind, Options, numbers};
+use crate::top::Top;
+use crate::{Error, Job, Kind, Options, baskets, numbers};
 
 const DEFAULT_CONFIDENCE: Fraction = Fraction::decimal(2, 1);
 /// Without a floor, one sale in a quiet week would be frequent.
@@ -31,6 +33,7 @@ pub struct Query {
     options: Options,
     method: Method,
     order: Option<Order>,
+    top: Option<Top>,
 }
 
 impl Query {
@@ -40,11 +43,13 @@ impl Query {
         check_lengths(kind, &options)?;
         indirect::check(kind, &options)?;
         dating::check(&options)?;
+        constraints::check(kind, &options)?;
         numbers::check(&options)?;
         check_target(kind, &options)?;
         let method = Method::new(&options)?;
-        let mut query = Self { kind, options, method, order: None };
+        let mut query = Self { kind, options, method, order: None, top: None };
         query.order = query.resolve_order()?;
+        query.top = Top::new(kind, &query.options, query.order)?;
         Ok(query)
     }
 
@@ -58,7 +63,8 @@ impl Query {
         progress: &'a Progress,
     ) -> Result<Job<'a>, Error> {
         let options = &self.options;
-        let (data, terms) = numbers::with_terms(dating::fold(data.into(), options)?, options)?;
+        let (data, left_out) = baskets::up_to_size(data.into(), options.max_basket_size)?;
+        let (data, terms) = numbers::with_terms(dating::fold(data, options)?, options)?;
         self.method.check_data(&data)?;
         if let Some(target) = special_target(options).filter(|_| data.memberships().is_some()) {
             refuse!(
@@ -70,6 +76,9 @@ impl Query {
             kind: self.kind,
             excluded: Names::new(data.catalog()).items("--exclude", &options.exclude)?,
             dating: options.when.map(|model| Dating::new(model, options, &data)).transpose()?,
+            constraints: Constraints::new(options, data.catalog())?,
+            left_out,
+            options: options.clone(),
             weights: weights.transpose()?,
             terms,
             data,
@@ -104,9 +113,11 @@ impl Query {
         };
         let limit = options.max_results.unwrap_or_default();
         let job = Job::new(scope, thresholds, self.method, schema, self.order, limit, progress);
+        let job = job.with_top(self.top);
         let has_threshold =
             options.min_support.is_some() || (options.min_count.is_some() && !self.is_temporal());
-        if has_threshold { Ok(job) } else { job.with_chosen_support() }
+        let needs_none = self.top.is_some_and(|top| top.follows_count);
+        if has_threshold || needs_none { Ok(job) } else { job.with_chosen_support() }
     }
 
     /// Whether results have periods, so that the data must have times.

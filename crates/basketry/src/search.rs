@@ -9,10 +9,11 @@ use basketry_model::{
 use basketry_rules::{Counts, Index, Recount, RuleTask};
 
 use crate::algorithm::Method;
+use crate::constraints::Constraints;
 use crate::dating::Dating;
 use crate::indirect::{self, Pairing};
 use crate::limits::{Held, Limited};
-use crate::{Kind, MaxResults, TimeModel};
+use crate::{Kind, MaxResults, Options, TimeModel};
 
 /// The bytes of rows that are held on trust. More are held only once they have been counted and
 /// found to be within the limit, so that an explosion costs little memory.
@@ -31,6 +32,11 @@ pub(crate) struct Scope<'a> {
     pub(crate) terms: Option<String>,
     pub(crate) weights: Option<Weights>,
     pub(crate) excluded: Vec<ItemId>,
+    pub(crate) constraints: Constraints,
+    /// Which transactions were left out for their size, in words.
+    pub(crate) left_out: Option<String>,
+    /// As they were given, for advice that tries them on other data.
+    pub(crate) options: Options,
     pub(crate) dating: Option<Dating>,
 }
 
@@ -98,6 +104,17 @@ impl<'a> Search<'a> {
         self.with(|it| it.lengths = Lengths::new(Some(it.lengths.min()), Some(max)))
     }
 
+    /// The fewest items that a result can have.
+    pub(crate) fn shortest(self) -> usize {
+        self.thresholds.lengths.min().max(self.scope.constraints.shortest)
+    }
+
+    /// The items that every mined itemset must hold. An indirect association is made from two
+    /// itemsets, and either may lack them.
+    fn required(self) -> &'a [ItemId] {
+        if self.scope.kind == Kind::Indirect { &[] } else { &self.scope.constraints.required }
+    }
+
     /// The number of transactions.
     pub(crate) fn total(self) -> u64 {
         self.scope.data.transactions().len() as u64
@@ -144,13 +161,14 @@ impl<'a> Search<'a> {
         let shorter = self.basis_lengths().min() - 1;
         let few = MOST_SHORT_ITEMSETS.min(self.itemset_limit / 10);
         self.thresholds.target == Target::Frequent
+            && self.required().is_empty()
             && self.scope.dating.is_none()
             && self.scope.weights.is_none()
             && (shorter < 2 || self.on_default_engine().itemsets(1, shorter, few).count().is_ok())
     }
 
     /// The itemsets of these lengths, whatever the kind of the search.
-    fn itemsets(self, min: usize, max: usize, limit: u64) -> Source<'a> {
+    pub(crate) fn itemsets(self, min: usize, max: usize, limit: u64) -> Source<'a> {
         let search =
             Self { limit, ..self }.with(|it| it.lengths = Lengths::new(Some(min), Some(max)));
         Source { search, basis: None }
@@ -173,7 +191,8 @@ impl<'a> Search<'a> {
             target: self.thresholds.target,
             lengths: self.thresholds.lengths,
             weights: self.scope.weights.as_ref(),
-            excluded: &self.scope.excluded,
+            excluded: &self.scope.constraints.unused,
+            required: self.required(),
             when,
             max_candidates: self.itemset_limit,
             progress: Some(self.progress),
@@ -222,12 +241,14 @@ impl Source<'_> {
     fn generate(&self, itemsets: &Rows, counts: &impl Counts, sink: &mut impl Sink) -> Flow {
         let Search { scope, thresholds, progress, .. } = self.search;
         if scope.kind == Kind::Indirect {
-            return indirect::task(self.search, itemsets).generate(counts, sink);
+            let task = indirect::task(self.search, itemsets);
+            return scope.constraints.select(sink, |sink| task.generate(counts, sink));
         }
         let task = RuleTask {
             min_length: thresholds.lengths.min(),
             precision: scope.data.precision(),
             weights: scope.weights.as_ref(),
+            sides: &scope.constraints.sides,
             progress: Some(progress),
             ..RuleTask::new(itemsets, thresholds.confidence)
         };
@@ -284,7 +305,7 @@ mod tests {
         let thresholds = Thresholds {
             support: MinSupport::count(1),
             confidence: Fraction::ONE,
-            pairing: Pairing::new(&crate::Options::default()),
+            pairing: Pairing::new(&Options::default()),
             target: Target::Frequent,
             lengths: Lengths::ANY,
             span: 1,
@@ -296,6 +317,9 @@ mod tests {
             terms: None,
             weights: None,
             excluded: Vec::new(),
+            constraints: Constraints::default(),
+            left_out: None,
+            options: Options::default(),
             dating: None,
         };
         let progress = &Progress::default();

@@ -1,6 +1,7 @@
 //! The order of results: by a measure, then by item names, then by the start of the period.
 
-use basketry_model::{Measure, Row, Rows, Schema};
+use basketry_model::{Interval, ItemId, Measure, Row, Rows, Schema};
+use basketry_rules::measures::{COUNT, SUPPORT};
 use rayon::prelude::*;
 
 /// Below this many rows, a second thread costs more than it saves.
@@ -28,23 +29,36 @@ impl Order {
         let item_bits = usize::BITS - schema.catalog.len().leading_zeros();
         let key = |position: u32| {
             let row = rows.get(position as usize);
-            let value = (self.measure.value)(&row, schema);
-            let value = ordered_bits(if self.ascending { value } else { -value });
-            Key { rank: [value, leading_items(&row, item_bits)], position }
+            Key { rank: [self.rank(&row, schema), leading_items(&row, item_bits)], position }
         };
         let positions = (0..rows.len() as u32).into_par_iter().with_min_len(LEAST_SHARED);
         let mut keys: Vec<Key> = positions.map(key).collect();
 
         let rank = |key: &Key| u128::from(key.rank[0]) << 64 | u128::from(key.rank[1]);
-        let identity = |key: &Key| {
-            let row = rows.get(key.position as usize);
-            (row.left, row.right, row.period.map(|period| period.interval))
-        };
+        let identity = |key: &Key| identity(&rows.get(key.position as usize));
         sort_in_parts(&mut keys, rayon::current_num_threads(), &rank);
         keys.par_chunk_by_mut(|a, b| a.rank == b.rank)
             .for_each(|ties| ties.sort_unstable_by_key(identity));
         keys.iter().map(|key| key.position).collect()
     }
+
+    /// The measure of `row`, as a number that is lower for an earlier row.
+    #[inline]
+    pub(crate) fn rank(self, row: &Row<'_>, schema: &Schema) -> u64 {
+        let value = (self.measure.value)(row, schema);
+        ordered_bits(if self.ascending { value } else { -value })
+    }
+
+    /// Whether, of two rows with one period, that with the greater count comes first.
+    pub(crate) fn is_commonest_first(self) -> bool {
+        !self.ascending && [COUNT.name, SUPPORT.name].contains(&self.measure.name)
+    }
+}
+
+/// What orders the rows of one rank.
+#[inline]
+pub(crate) fn identity<'a>(row: &Row<'a>) -> (&'a [ItemId], &'a [ItemId], Option<Interval>) {
+    (row.left, row.right, row.period.map(|period| period.interval))
 }
 
 /// Splits at medians until each thread has a part for the standard library's sort, which is

@@ -131,6 +131,7 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
     };
     parts.extend(scope.excluded.iter().map(name));
     parts.dedup();
+    parts.extend(scope.constraints.words.iter().chain(&scope.left_out).cloned());
     parts.join(", ")
 }
 

@@ -37,8 +37,9 @@ Examples:
   basketry indirect baskets.csv
   basketry indirect baskets.csv --min-support 0.5% --min-dependence 0.1 --max-pair-lift 0.8";
 
-/// The flags that only `indirect` takes, and those that it alone refuses.
+/// The flags that only `indirect` takes, those that only `rules` takes, and those about time.
 const PAIR_FLAGS: &[&str] = &["max_pair_support", "max_pair_lift", "min_dependence"];
+const SIDE_FLAGS: &[&str] = &["antecedent", "consequent", "antecedent_from", "consequent_from"];
 const TIME_FLAGS: &[&str] = &["when", "granule", "min_span", "active_since"];
 
 /// Finds what sells together, and when.
@@ -56,6 +57,7 @@ pub(crate) enum Command {
     /// Find the sets of items that often occur together
     #[command(after_help = ITEMSET_EXAMPLES, allow_negative_numbers = true)]
     #[command(mut_args(hiding(&["min_confidence"])), mut_args(hiding(PAIR_FLAGS)))]
+    #[command(mut_args(hiding(SIDE_FLAGS)))]
     Itemsets(Mining),
     /// Find association rules: what else is in the transactions that hold some items
     #[command(after_help = RULE_EXAMPLES, allow_negative_numbers = true)]
@@ -64,6 +66,7 @@ pub(crate) enum Command {
     /// Find items that stand in for each other: they rarely meet, yet keep the same company
     #[command(after_help = INDIRECT_EXAMPLES, allow_negative_numbers = true)]
     #[command(mut_args(hiding(&["min_confidence"])), mut_args(hiding(TIME_FLAGS)))]
+    #[command(mut_args(hiding(SIDE_FLAGS)))]
     Indirect(Mining),
     /// Show how a file is read, what is in it, and what is odd about it
     Inspect(Source),
@@ -84,6 +87,8 @@ pub(crate) struct Mining {
     pub(crate) source: Source,
     #[command(flatten)]
     thresholds: Thresholds,
+    #[command(flatten)]
+    items: Items,
     #[command(flatten)]
     time: Time,
     #[command(flatten)]
@@ -183,12 +188,35 @@ struct Thresholds {
     /// Most items in a result
     #[arg(long, value_name = "N")]
     max_length: Option<usize>,
-    /// Take an item, or all those of an attribute, out of the transactions; repeatable
-    #[arg(long, value_name = "ITEM")]
-    exclude: Vec<String>,
+    /// Leave out the transactions that have more items than this
+    #[arg(long, value_name = "N")]
+    max_basket_size: Option<usize>,
     /// Fail past this many results or candidates, or none [default: 10,000,000]
     #[arg(long, value_name = "N")]
     max_results: Option<MaxResults>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Items (each flag can be repeated)")]
+struct Items {
+    /// Only results that hold this item
+    #[arg(long, value_name = "ITEM")]
+    include: Vec<String>,
+    /// Take an item, or all those of an attribute, out of the transactions
+    #[arg(long, value_name = "ITEM")]
+    exclude: Vec<String>,
+    /// Only rules with this item on the left
+    #[arg(long, value_name = "ITEM")]
+    antecedent: Vec<String>,
+    /// Only rules with this item on the right
+    #[arg(long, value_name = "ITEM")]
+    consequent: Vec<String>,
+    /// The left holds only these: an item, an attribute, or a glob such as 'class=*'
+    #[arg(long, value_name = "ITEMS")]
+    antecedent_from: Vec<String>,
+    /// The right holds only these
+    #[arg(long, value_name = "ITEMS")]
+    consequent_from: Vec<String>,
 }
 
 #[derive(Args)]
@@ -261,6 +289,9 @@ pub(crate) struct Output {
     /// dependence for indirect, surprise with --when]
     #[arg(long, value_name = "MEASURE")]
     pub(crate) sort: Option<String>,
+    /// Keep only the first K in that order; by count or support they need no threshold
+    #[arg(long, value_name = "K")]
+    top: Option<usize>,
     /// How many rows a table shows [default: 20]
     #[arg(long, value_name = "N")]
     pub(crate) rows: Option<usize>,
@@ -332,7 +363,13 @@ impl Mining {
             target: thresholds.target,
             min_length: thresholds.min_length,
             max_length: thresholds.max_length,
-            exclude: thresholds.exclude.clone(),
+            max_basket_size: thresholds.max_basket_size,
+            include: self.items.include.clone(),
+            exclude: self.items.exclude.clone(),
+            antecedent: self.items.antecedent.clone(),
+            consequent: self.items.consequent.clone(),
+            antecedent_from: self.items.antecedent_from.clone(),
+            consequent_from: self.items.consequent_from.clone(),
             when: time.when,
             granule: time.granule,
             min_surge: time.min_surge,
@@ -345,6 +382,7 @@ impl Mining {
             t_norm: numbers.t_norm,
             weights: numbers.weights.as_deref().map(read_weights).transpose()?,
             sort: output.sort.clone(),
+            top: output.top,
             max_results: thresholds.max_results,
             algorithm: method.algorithm,
             block_size: method.block_size,

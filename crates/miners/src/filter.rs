@@ -1,4 +1,4 @@
-//! Closed and maximal itemsets and generators, picked from all the frequent ones.
+//! A target, and the itemsets with some required items, picked from all the frequent ones.
 
 use std::cmp::Reverse;
 
@@ -15,20 +15,25 @@ pub(crate) fn mine(
 ) -> Result<Effort, Stopped> {
     let is_timed = !matches!(task.when, When::Always);
     let longest = match task.target {
-        _ if is_timed => usize::MAX,
+        Target::Closed if is_timed => usize::MAX,
         Target::Closed | Target::Maximal => task.lengths.max().saturating_add(1),
         Target::Frequent | Target::Generators => task.lengths.max(),
     };
     let mut rows = Rows::default();
-    let all =
-        Task { target: Target::Frequent, lengths: Lengths::new(None, Some(longest)), ..*task };
+    let lengths = Lengths::new(None, Some(longest));
+    let all = Task { target: Target::Frequent, lengths, required: &[], ..*task };
     let effort = mine_frequent(&all, &mut rows)?;
 
-    let is_wanted = if is_timed { closed_in_time(&rows) } else { by_neighbours(task, &rows) };
+    let is_wanted = match task.target {
+        Target::Frequent => vec![true; rows.len()],
+        _ if is_timed => closed_in_time(&rows),
+        _ => by_neighbours(task, &rows),
+    };
     let mut wanted = rows
         .iter()
         .zip(is_wanted)
-        .filter(|(row, is_wanted)| *is_wanted && task.lengths.admits(row.left.len()));
+        .filter(|(row, is_wanted)| *is_wanted && task.lengths.admits(row.left.len()))
+        .filter(|(row, _)| task.required.iter().all(|item| row.left.contains(item)));
     let flow = wanted.try_for_each(|(row, _)| sink.push(&row));
     if flow.is_break() { Err(Stopped::BySink) } else { Ok(effort) }
 }

@@ -14,14 +14,14 @@ pub trait Miner {
     fn mine<S: Sink>(&self, task: &Task<'_>, sink: &mut S) -> Result<Effort, Stopped> {
         task.check_target()?;
         AnySink::wrap(sink, |sink| match task.target {
-            Target::Frequent => self.search(task, sink),
+            Target::Frequent if task.required.is_empty() => self.search(task, sink),
             _ if self.searches_targets() => self.search(task, sink),
             _ => filter::mine(task, sink, |all, rows| self.mine(all, rows)),
         })
     }
 
-    /// Whether [`search`](Self::search) heeds [`Task::target`]. If not, [`mine`](Self::mine) holds
-    /// all the frequent itemsets and filters them.
+    /// Whether [`search`](Self::search) heeds [`Task::target`] and [`Task::required`]. If not,
+    /// [`mine`](Self::mine) holds all the frequent itemsets and filters them.
     fn searches_targets(&self) -> bool {
         false
     }
@@ -56,6 +56,8 @@ pub struct Task<'a> {
     pub lengths: Lengths,
     /// Items to take out of the transactions. A transaction that this empties still counts.
     pub excluded: &'a [ItemId],
+    /// Only the itemsets that hold all of these items are reported.
+    pub required: &'a [ItemId],
     /// What part time plays.
     pub when: When<'a>,
     /// The most candidates that a miner may hold at once. The default engine holds none.
@@ -74,6 +76,7 @@ impl<'a> Task<'a> {
             target: Target::Frequent,
             lengths: Lengths::ANY,
             excluded: &[],
+            required: &[],
             when: When::Always,
             max_candidates: u64::MAX,
             progress: None,

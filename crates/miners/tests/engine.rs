@@ -1,14 +1,16 @@
 //! The default engine against the oracle, down every path that its tuning can choose.
 
 use basketry_kernels::{Isa, Layout, LayoutRule, Tuning};
-use basketry_miners::{Engine, Miner, Stopped, Task};
-use basketry_model::{Counter, Dataset, Flow, MinSupport, Progress, Row, Sink};
-use basketry_oracle::Mode;
+use basketry_miners::{Effort, Engine, Miner, Stopped, Task};
+use basketry_model::{
+    AnySink, Counter, Dataset, Flow, ItemId, MinSupport, Progress, Row, Rows, Sink,
+};
 use basketry_oracle::strategies::{
     Size, cases, config, fuzzy_cases, ring_cases, targeted_cases, weighted_cases,
 };
+use basketry_oracle::{Constraints, Mode, findings, itemsets};
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 
 mod common;
 use common::{agrees_with_oracle, mine_into};
@@ -75,7 +77,7 @@ proptest! {
 
     #[test]
     fn counting_agrees_with_listing((data, question) in cases(Size::DENSE, MODES), engine in engines()) {
-        let (counter, rows): (Counter, basketry_model::Rows) = (mine_into(&engine, &data, &question), mine_into(&engine, &data, &question));
+        let (counter, rows): (Counter, Rows) = (mine_into(&engine, &data, &question), mine_into(&engine, &data, &question));
         prop_assert_eq!(counter.total(), rows.len().into());
     }
 }
@@ -109,6 +111,42 @@ proptest! {
     #[test]
     fn closed_in_time((data, question) in sizes_for_targets().prop_flat_map(|size| targeted_cases(size, &MODES[1..])), engine in engines()) {
         agrees_with_oracle(&engine, &data, &question)?;
+    }
+}
+
+/// An engine that adds required items to each task.
+struct Requiring<'a>(Engine, &'a [ItemId]);
+
+impl Miner for Requiring<'_> {
+    fn searches_targets(&self) -> bool {
+        true
+    }
+
+    fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
+        self.0.search(&Task { required: self.1, ..*task }, sink)
+    }
+}
+
+proptest! {
+    #![proptest_config(config(2500))]
+
+    #[test]
+    fn required_items(
+        (data, question) in sizes_for_targets().prop_flat_map(|size| prop_oneof![
+            cases(size, MODES), targeted_cases(size, MODES), fuzzy_cases(size, MODES), weighted_cases(size),
+        ]),
+        picks in prop::collection::vec(any::<Index>(), 1..4),
+        source: Index,
+        engine in engines(),
+    ) {
+        // Items of one result, so that there is something to find; or else any.
+        let all = itemsets(&data, &question);
+        let ids = Vec::from_iter(data.catalog().ids());
+        let pool = if all.is_empty() || picks.len() == 1 { &ids } else { &source.get(&all).left };
+        let include = picks.iter().take(pool.len()).map(|pick| *pick.get(pool)).collect();
+        let constraints = Constraints { include, ..Constraints::default() };
+        let rows: Rows = mine_into(&Requiring(engine, &constraints.include), &data, &question);
+        prop_assert_eq!(findings(rows.iter()), constraints.select(all));
     }
 }
 

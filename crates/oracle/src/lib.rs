@@ -15,6 +15,7 @@
 //! `findings(rows.iter())` with [`itemsets`] or [`rules`].
 
 mod brute_force;
+mod constraints;
 mod counting;
 mod history;
 mod indirect;
@@ -22,5 +23,6 @@ mod question;
 pub mod strategies;
 
 pub use brute_force::{itemsets, rules};
+pub use constraints::{Constraints, top};
 pub use indirect::{Indirect, Indirectness, indirect};
 pub use question::{Finding, Mode, Question, findings};

@@ -25,10 +25,21 @@ pub struct RuleTask<'a> {
     /// With these, `min_confidence` applies to the weighted confidence. A side of a rule then need
     /// not be among the itemsets, so take a [`Recount`](crate::Recount).
     pub weights: Option<&'a Weights>,
+    /// For each item of the catalog, where it may stand. If this is empty, anywhere.
+    pub sides: &'a [Sides],
     /// How each itemset is split.
     pub procedure: Procedure,
     /// Where to report progress and look for a request to stop.
     pub progress: Option<&'a Progress>,
+}
+
+/// The sides of a rule that an item may be on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sides {
+    /// Whether it may be in the antecedent.
+    pub left: bool,
+    /// Whether it may be in the consequent.
+    pub right: bool,
 }
 
 impl<'a> RuleTask<'a> {
@@ -40,6 +51,7 @@ impl<'a> RuleTask<'a> {
             min_confidence,
             precision: Precision::Whole,
             weights: None,
+            sides: &[],
             procedure: Procedure::Fast,
             progress: None,
         }

@@ -27,6 +27,6 @@ mod split;
 mod workers;
 
 pub use counts::{Counts, Index, Recount};
-pub use generate::RuleTask;
+pub use generate::{RuleTask, Sides};
 pub use indirect::IndirectTask;
 pub use split::Procedure;

@@ -39,25 +39,60 @@ pub(crate) struct Splitter<'a, C> {
     items: Vec<ItemId>,
     /// For each depth of the search, the items that may join its consequent.
     candidates: Vec<ItemId>,
+    /// The last items, from here on, may not be in the antecedent. They are sorted by themselves.
+    pinned_from: usize,
+    /// A consequent with pinned items, sorted as a whole.
+    consequent: Vec<ItemId>,
 }
 
 impl<'a, C: Counts> Splitter<'a, C> {
     pub(crate) fn new(task: RuleTask<'a>, counts: &'a C) -> Self {
         let (tested, greatest_left, greatest_weighted, items, candidates) = Default::default();
-        Self { counts, task, tested, greatest_left, greatest_weighted, items, candidates }
+        let (pinned_from, consequent) = Default::default();
+        Self {
+            counts,
+            task,
+            tested,
+            greatest_left,
+            greatest_weighted,
+            items,
+            candidates,
+            pinned_from,
+            consequent,
+        }
     }
 
     pub(crate) fn split(&mut self, itemset: &Row<'_>, sink: &mut impl Sink) -> Flow {
-        self.set_bounds(itemset);
-        itemset.left.clone_into(&mut self.items);
-        let length = itemset.left.len();
-        match self.task.procedure {
-            Procedure::Simple => self.shrink(itemset, length, sink),
-            Procedure::Fast => {
-                itemset.left.clone_into(&mut self.candidates);
-                self.grow(itemset, length, 0..length, sink)
-            }
+        if !self.place(itemset.left) {
+            return Flow::Continue(());
         }
+        self.set_bounds(itemset);
+        let boundary = self.pinned_from;
+        if boundary < self.items.len() {
+            self.can_give(boundary)?;
+            let Some(left_count) = self.test(itemset, boundary) else { return Flow::Continue(()) };
+            self.report(itemset, boundary, left_count, sink)?;
+        }
+        match self.task.procedure {
+            Procedure::Simple => self.shrink(itemset, boundary, sink),
+            Procedure::Fast => self.grow(itemset, boundary, 0..self.candidates.len(), sink),
+        }
+    }
+
+    /// Starts with every item on the left that may be there. Says whether any rule is possible.
+    #[inline]
+    fn place(&mut self, itemset: &[ItemId]) -> bool {
+        itemset.clone_into(&mut self.items);
+        itemset.clone_into(&mut self.candidates);
+        self.pinned_from = itemset.len();
+        if self.task.sides.is_empty() {
+            return true;
+        }
+        let sides = |item: &ItemId| self.task.sides[item.index()];
+        self.items.sort_by_key(|item| !sides(item).left);
+        self.candidates.retain(|item| sides(item).left && sides(item).right);
+        self.pinned_from = self.items.partition_point(|item| sides(item).left);
+        self.pinned_from > 0 && self.items[self.pinned_from..].iter().all(|item| sides(item).right)
     }
 
     fn set_bounds(&mut self, itemset: &Row<'_>) {
@@ -86,10 +121,13 @@ impl<'a, C: Counts> Splitter<'a, C> {
         }
         for place in 0..boundary {
             let item = self.items[place];
+            if !self.candidates.contains(&item) {
+                continue;
+            }
             move_to_end(&mut self.items[..boundary], item);
             // A rule is reached once for each item of its consequent. As published it is reported
             // and followed every time; here, only when the item that moved is the first.
-            let is_first = self.items.get(boundary).is_none_or(|&next| item < next);
+            let is_first = boundary == self.pinned_from || item < self.items[boundary];
             if let Some(left_count) = self.test(itemset, boundary - 1).filter(|_| is_first) {
                 self.report(itemset, boundary - 1, left_count, sink)?;
                 self.shrink(itemset, boundary - 1, sink)?;
@@ -155,9 +193,14 @@ impl<'a, C: Counts> Splitter<'a, C> {
         left_count: f64,
         sink: &mut impl Sink,
     ) -> Flow {
-        let (left, right) = self.items.split_at(boundary);
+        let (left, mut right) = self.items.split_at(boundary);
         if self.task.weights.is_some_and(|it| left_count * it.of(left) > self.greatest_weighted) {
             return Flow::Continue(());
+        }
+        if self.pinned_from < self.items.len() {
+            right.clone_into(&mut self.consequent);
+            self.consequent.sort_unstable();
+            right = &self.consequent;
         }
         let right_count = self.counts.count(right, interval(itemset));
         // Fuzzy sums that were rounded differently must not make a confidence above 1.

@@ -2,8 +2,9 @@
 
 use basketry_model::{Dataset, Fraction, ItemId, Lengths, MinSupport, Progress, Row, Rows, Sink};
 use basketry_oracle::strategies::{Size, cases, config, fuzzy_cases, shares, weighted_cases};
-use basketry_oracle::{Finding, Mode, Question, findings, itemsets, rules};
-use basketry_rules::{Counts, Index, Procedure, Recount, RuleTask};
+use basketry_oracle::{Constraints, Finding, Mode, Question, findings, itemsets, rules};
+use basketry_rules::{Counts, Index, Procedure, Recount, RuleTask, Sides};
+use proptest::bool::weighted;
 use proptest::{prop_oneof, proptest};
 
 mod common;
@@ -42,6 +43,29 @@ proptest! {
             ..RuleTask::new(&itemsets, confidence)
         };
         assert_eq!(generated(task, &Index::new(&itemsets)), rules(&data, &question, confidence));
+    }
+
+    #[test]
+    fn items_keep_to_their_sides(
+        (data, question) in prop_oneof![cases(Size::SMALL, &[Mode::Always]), weighted_cases(Size::SMALL)],
+        allowed in [[weighted(0.75); Size::SMALL.items], [weighted(0.75); Size::SMALL.items]],
+        confidence in shares(0..=100),
+    ) {
+        let ids = || data.catalog().ids();
+        let [antecedent_from, consequent_from] =
+            allowed.map(|side| Some(ids().filter(|item| side[item.index()]).collect()));
+        let constraints = Constraints { antecedent_from, consequent_from, ..Constraints::default() };
+        let [left, right] = allowed;
+        let sides = Vec::from_iter(left.into_iter().zip(right).map(|(left, right)| Sides { left, right }));
+        let itemsets = rows(&itemsets(&data, &question));
+        let task = RuleTask {
+            precision: data.precision(),
+            weights: question.weights.as_ref(),
+            sides: &sides,
+            ..RuleTask::new(&itemsets, confidence)
+        };
+        let expected = constraints.select(rules(&data, &question, confidence));
+        assert_eq!(generated(task, &Recount::new(&data, None, &itemsets)), expected);
     }
 
     #[test]

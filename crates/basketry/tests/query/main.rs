@@ -1,6 +1,7 @@
 //! Whole queries: against the oracle, and for their order, defaults, choices and advice.
 
 mod numbers;
+mod questions;
 mod rings;
 
 use basketry::model::{

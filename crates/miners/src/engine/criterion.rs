@@ -23,6 +23,12 @@ pub(super) trait Criterion: Sync {
     /// any that the search would reach from it can be reported.
     fn narrow(&self, scope: Self::Scope, item: ItemId, count: f64) -> Option<Self::Scope>;
 
+    /// The same for a required item, which joins before all others and not in the order of
+    /// [`arrange`](Self::arrange).
+    fn require(&self, scope: Self::Scope, item: ItemId, count: f64) -> Option<Self::Scope> {
+        self.narrow(scope, item, count)
+    }
+
     /// A count that no reported extension falls below; above 0.
     fn floor(&self, scope: Self::Scope) -> f64;
 

@@ -71,6 +71,12 @@ impl Criterion for Lifespan<'_> {
         (count >= self.floor(narrowed)).then_some(narrowed)
     }
 
+    /// It fixes neither end, since an item that joins later may start later or end sooner.
+    fn require(&self, scope: Scope, item: ItemId, _: f64) -> Option<Scope> {
+        let lifespan = self.joint_lifespan(scope, item)?;
+        Some(Scope { lifespan, threshold: self.threshold(lifespan), ..scope })
+    }
+
     #[inline]
     fn floor(&self, scope: Scope) -> f64 {
         match scope.fixed_ends {

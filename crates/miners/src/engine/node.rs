@@ -32,6 +32,12 @@ impl<P: Projection> Node<P> {
         self.items.extend(self.columns.iter().map(|tally| parent_items[tally.column as usize]));
     }
 
+    /// Moves the candidates for `items` behind the others, before the columns are named.
+    pub(super) fn put_last(&mut self, items: &[ItemId], parent_items: &[ItemId]) {
+        self.columns[..self.candidates]
+            .sort_by_key(|tally| items.contains(&parent_items[tally.column as usize]));
+    }
+
     /// Takes its rows from the column of `parent` that was last tallied.
     #[inline]
     pub(super) fn project(
@@ -77,9 +83,17 @@ impl<P: Projection> Node<P> {
 pub(super) struct Path {
     pub(super) core: Vec<ItemId>,
     pub(super) optional: Vec<ItemId>,
+    /// How many items of the core every result has, since they were asked for or come with those.
+    pub(super) given: usize,
 }
 
 impl Path {
+    /// Whether all that is left of the search lies below it.
+    #[inline]
+    pub(super) fn is_at_top(&self) -> bool {
+        self.core.len() == self.given
+    }
+
     #[inline]
     pub(super) fn family(&self, task: &Task<'_>, count: f64) -> Family<'_> {
         Family {

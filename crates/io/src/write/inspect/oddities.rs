@@ -37,7 +37,8 @@ fn huge_baskets(census: &Census<'_>) -> Option<String> {
     let huge = &census.lengths[census.lengths.partition_point(|&length| length <= limit)..];
     Some(format!(
         "Huge baskets: {} with more than {limit} items, up to {}. What a few of them share can \
-         make countless long itemsets; --max-length 3 keeps those out.",
+         make countless long itemsets; --max-length 3 keeps those out, and --max-basket-size \
+         {limit} the baskets.",
         whole(huge.len()),
         whole(*huge.last()?),
     ))

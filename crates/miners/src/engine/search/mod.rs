@@ -12,6 +12,8 @@
 //!   branch, and an itemset is maximal when no column at all survives with it.
 //! - A generator holds none of them, and a branch ends at the first itemset that is no generator.
 
+mod required;
+
 use std::ops::{ControlFlow, Range};
 
 use basketry_kernels::{Count, Cover, Covers, Needs, Projection, Tally, Tuning, Witnesses};
@@ -51,7 +53,10 @@ pub(super) fn run<P: Projection, C: Criterion, S: Sink>(
     let root = worker.root(&shared, &mut scope);
     tracing::debug!(items = root.items.len(), layout = ?root.rows.layout(), isa = tuning.isa.name(), "projected");
     // The workers remember whether the search was stopped, and why.
-    let _ = worker.explore(&shared, &root, scope);
+    let _ = match task.required {
+        [] => worker.explore(&shared, &root, scope),
+        _ => worker.take_required(&shared, &root, scope),
+    };
     // One pass counts the items, and another makes the root.
     let mut effort =
         Effort { passes: 2.0, candidates: task.transactions().distinct_items() as u64 };
@@ -126,13 +131,13 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         root.columns.extend((0..).zip(counts).map(|(column, count)| Tally { column, count }));
         root.columns.retain(|tally: &Tally<P::Count>| tally.count.into() >= floor);
         criterion.arrange(scope, &mut root.columns, &items);
-        root.name_columns(&items);
         root.candidates = root.columns.len();
+        root.put_last(task.required, &items);
+        root.name_columns(&items);
         if C::NEEDS_COVERS || self.counts_in(shared, &root) {
             root.rows = P::new(task.data, &root.columns, &mut self.counting);
         }
         self.prepare(shared, &mut root, *scope);
-        shared.workers.begin(root.occurrences(0..root.candidates));
         root
     }
 
@@ -145,7 +150,8 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
             Target::Maximal => self.take_run(shared, node, scope)?,
             Target::Generators => 0,
         };
-        if self.path.core.is_empty() {
+        if self.path.is_at_top() {
+            shared.workers.begin(node.occurrences(0..width));
             shared.workers.advance(node.occurrences(0..counted));
             return self.share(shared, node, scope, counted..width);
         }
@@ -239,7 +245,7 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         };
         shared.workers.share(self, columns, &recruit, &|worker, column| {
             worker.branch(shared, node, scope, column)?;
-            if path.core.is_empty() {
+            if path.is_at_top() {
                 shared.workers.advance(node.occurrences(column..column + 1));
             }
             Flow::Continue(())
@@ -267,33 +273,8 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
 
         self.path.core.push(item);
         let mut child = self.spare_nodes.pop().unwrap_or_default();
-        let is_wanted = |covers| shared.is_generator(covers, &self.path.core, joined.count.into());
-        if shared.covers.as_ref().is_none_or(is_wanted)
-            && self.find_columns(shared, node, joined, &mut scope, &mut child)
-        {
-            if task.target != Target::Maximal || child.columns.is_empty() {
-                let cover = if C::NEEDS_COVERS {
-                    node.rows.cover(joined, &mut self.counting)
-                } else {
-                    Cover::default()
-                };
-                let family = self.path.family(task, joined.count.into());
-                shared.workers.heed(criterion.report(
-                    scope,
-                    family,
-                    cover,
-                    &mut self.judging,
-                    &mut self.sink,
-                ))?;
-            }
-            if child.candidates > 0 && self.path.core.len() < task.lengths.max() {
-                child.name_columns(&node.items);
-                if C::NEEDS_COVERS || self.counts_in(shared, &child) {
-                    child.project(node, joined, &mut self.counting);
-                    self.prepare(shared, &mut child, scope);
-                }
-                self.explore(shared, &child, scope)?;
-            }
+        if self.find_columns(shared, node, joined, &mut scope, &mut child) {
+            self.conclude(shared, node, joined, scope, &mut child)?;
         }
         self.spare_nodes.push(child);
         self.path.core.truncate(length - 1);
@@ -301,9 +282,54 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         Flow::Continue(())
     }
 
+    /// Reports the path, which `joined` has just joined, and explores the extensions in `child`.
+    #[inline(always)]
+    fn conclude(
+        &mut self,
+        shared: &Shared<'_, P, C, S>,
+        node: &Node<P>,
+        joined: Tally<P::Count>,
+        scope: C::Scope,
+        child: &mut Node<P>,
+    ) -> Flow {
+        let Shared { task, criterion, .. } = shared;
+        if task.target != Target::Maximal || child.columns.is_empty() {
+            let cover = if C::NEEDS_COVERS {
+                node.rows.cover(joined, &mut self.counting)
+            } else {
+                Cover::default()
+            };
+            let family = self.path.family(task, joined.count.into());
+            let answer = criterion.report(scope, family, cover, &mut self.judging, &mut self.sink);
+            shared.workers.heed(answer)?;
+        }
+        if child.candidates > 0 && self.path.core.len() < task.lengths.max() {
+            self.fill(shared, node, joined, scope, child);
+            self.explore(shared, child, scope)?;
+        }
+        Flow::Continue(())
+    }
+
+    /// Gives `child`, whose columns are chosen, their items and any rows that it needs.
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        shared: &Shared<'_, P, C, S>,
+        node: &Node<P>,
+        joined: Tally<P::Count>,
+        scope: C::Scope,
+        child: &mut Node<P>,
+    ) {
+        child.name_columns(&node.items);
+        if C::NEEDS_COVERS || self.counts_in(shared, child) {
+            child.project(node, joined, &mut self.counting);
+            self.prepare(shared, child, scope);
+        }
+    }
+
     /// Tallies the column that has just joined the path, and gives each survivor its part: in
     /// `child`, or on the path. Says whether the branch can have any result.
-    #[inline]
+    #[inline(always)]
     fn find_columns(
         &mut self,
         shared: &Shared<'_, P, C, S>,
@@ -313,6 +339,10 @@ impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
         child: &mut Node<P>,
     ) -> bool {
         let Shared { task, criterion, .. } = shared;
+        let is_wanted = |covers| shared.is_generator(covers, &self.path.core, joined.count.into());
+        if !shared.covers.as_ref().is_none_or(is_wanted) {
+            return false;
+        }
         let column = joined.column as usize;
         let others = if shared.has_witnesses() { node.columns.len() - 1 } else { column };
         child.columns.clear();
