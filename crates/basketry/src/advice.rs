@@ -4,14 +4,14 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use basketry_model::{Fraction, ItemId, Measure, MinSupport, Progress, Row, Schema, Target};
+use basketry_model::{Fraction, ItemId, Measure, MinSupport, Progress, Row, Rows, Schema, Target};
 use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT};
 
 use crate::ladder::{self, lowest};
 use crate::search::{Halt, Search};
 use crate::sort::Order;
 use crate::summary::{self, counted, grouped, percent, tenths, three_digits};
-use crate::{Kind, baskets, indirect};
+use crate::{Kind, baskets, filters, indirect};
 
 /// A suggestion gives at most this many results, which also keeps its trials short.
 pub(crate) const MOST_SUGGESTED: u64 = 500_000;
@@ -173,6 +173,11 @@ fn higher_count(search: Search<'_>) -> Remedy {
 pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
     let _span = tracing::info_span!("find the closest").entered();
     patiently(search, |search| {
+        if let Some(filtered) = filters::closest(search) {
+            return Some(filtered);
+        }
+        // The count of a negative rule says nothing of the support that would find it.
+        let search = (!search.scope.options.negative).then(|| search.unfiltered())?;
         if search.scope.kind == Kind::Indirect {
             return indirect::closest(search, schema);
         }
@@ -218,10 +223,19 @@ pub(crate) fn best(
     measure: &'static Measure,
     schema: &Schema,
 ) -> Option<String> {
-    let rows = search.capped(MOST_SUGGESTED).source().ok()?.collect().ok()?.0;
+    let rows = sample(search)?;
     let first = *Order { measure, ascending: false }.arrange(&rows, schema).first()?;
+    Some(in_words(search, &rows.get(first as usize), schema))
+}
+
+/// The results of `search`, if they are few enough to look through.
+pub(crate) fn sample(search: Search<'_>) -> Option<Rows> {
+    Some(search.capped(MOST_SUGGESTED).source().ok()?.collect().ok()?.0)
+}
+
+pub(crate) fn in_words(search: Search<'_>, row: &Row<'_>, schema: &Schema) -> String {
     let describe = if search.scope.kind == Kind::Indirect { indirect::describe } else { describe };
-    Some(describe(&rows.get(first as usize), schema))
+    describe(row, schema)
 }
 
 /// The last of ever stricter searches that has any result.

@@ -68,7 +68,8 @@ impl Search<'_> {
     /// if that is below its limit.
     pub(crate) fn capped(self, cap: u64) -> Self {
         let itemset_limit = self.itemset_limit.min(cap.max(TRIAL_ITEMSETS));
-        Self { limit: self.limit.min(cap), itemset_limit, ..self.on_default_engine() }
+        let search = self.on_default_engine().with(|it| it.filtering = it.filtering.capped(cap));
+        Self { limit: self.limit.min(cap), itemset_limit, ..search }
     }
 
     /// Round supports, ascending, over all the range that this search's itemsets can have.

@@ -7,7 +7,7 @@ use basketry_miners::Partition;
 use basketry_model::{Fraction, Granularity, Moment, NamedTerm, Ring, TNorm, Target};
 
 use crate::error::refuse;
-use crate::{Algorithm, Error, MaxLift};
+use crate::{Algorithm, Bound, Error, MaxLift};
 
 /// What a query finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +99,20 @@ pub struct Options {
     /// The weights of attributes and ordinary items, by name; the others weigh 1. With these,
     /// `min_support` and `min_confidence` apply to the weighted measures, and may exceed 1.
     pub weights: Option<Vec<(String, f64)>>,
+    /// Finds substitutes: rules from a frequent itemset to a frequent item whose interest is below
+    /// 0, whatever their count and confidence. They are sorted by least interest.
+    pub negative: bool,
+    /// Values that measures must reach.
+    pub min: Vec<Bound>,
+    /// Values that measures must not exceed.
+    pub max: Vec<Bound>,
+    /// Drops a rule if one with the same consequent and a part of its antecedent is as confident.
+    pub non_redundant: bool,
+    /// Keeps the rules that pass Fisher's test at this level, under Holm's correction over those
+    /// that meet all the other settings.
+    pub significant: Option<Fraction>,
+    /// Names of further measures to show, or `all`.
+    pub measures: Vec<String>,
     /// A measure to sort by, greatest first; `MEASURE:asc` for least first; or `none`. The default
     /// is `count` for itemsets, `lift` for rules, the lesser `dependence` for indirect
     /// associations, and `surprise` with `when`.

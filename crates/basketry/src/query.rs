@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use basketry_model::{
-    Column, Dataset, Field, Fraction, Lengths, Measure, MinSupport, Progress, Schema, Target,
+    Column, Dataset, Field, Fraction, Lengths, Measure, MinSupport, Precision, Progress, Schema,
+    Target,
 };
 use basketry_rules::measures::{
     self, OF_ITEMSETS, OF_PERIODS, OF_RULES, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT,
@@ -13,12 +14,14 @@ use crate::algorithm::Method;
 use crate::constraints::{self, Constraints};
 use crate::dating::{self, Dating};
 use crate::error::refuse;
+use crate::filters::{Filtering, Filters};
 use crate::indirect::{self, Pairing};
+use crate::measures::Measures;
 use crate::names::Names;
 use crate::search::{Scope, Thresholds};
 use crate::sort::Order;
 use crate::top::Top;
-use crate::{Error, Job, Kind, Options, baskets, numbers};
+use crate::{Error, Job, Kind, Options, baskets, negative, numbers};
 
 const DEFAULT_CONFIDENCE: Fraction = Fraction::decimal(2, 1);
 /// Without a floor, one sale in a quiet week would be frequent.
@@ -42,6 +45,7 @@ impl Query {
         check_shares(kind, &options)?;
         check_lengths(kind, &options)?;
         indirect::check(kind, &options)?;
+        negative::check(kind, &options)?;
         dating::check(&options)?;
         constraints::check(kind, &options)?;
         numbers::check(&options)?;
@@ -50,6 +54,8 @@ impl Query {
         let mut query = Self { kind, options, method, order: None, top: None };
         query.order = query.resolve_order()?;
         query.top = Top::new(kind, &query.options, query.order)?;
+        query.all_columns(Precision::Whole)?;
+        Filters::check(query.measures(Precision::Whole))?;
         Ok(query)
     }
 
@@ -72,8 +78,10 @@ impl Query {
             );
         }
         let weights = options.weights.as_ref().map(|given| numbers::weights(data.catalog(), given));
-        let scope = Scope {
+        let precision = data.precision();
+        let mut scope = Scope {
             kind: self.kind,
+            filters: None,
             excluded: Names::new(data.catalog()).items("--exclude", &options.exclude)?,
             dating: options.when.map(|model| Dating::new(model, options, &data)).transpose()?,
             constraints: Constraints::new(options, data.catalog())?,
@@ -96,6 +104,7 @@ impl Query {
             },
             confidence: options.min_confidence.unwrap_or(DEFAULT_CONFIDENCE),
             pairing: Pairing::new(options),
+            filtering: Filtering::ON,
             target: options.target.unwrap_or_default(),
             lengths: Lengths::new(
                 options.min_length.max(Some(self.kind.shortest())),
@@ -109,8 +118,9 @@ impl Query {
             transactions: scope.data.transactions().len() as u64,
             axis,
             weights: scope.weights.clone(),
-            columns: self.columns(),
+            columns: self.all_columns(precision)?,
         };
+        scope.filters = Filters::new(self.measures(precision), &schema)?;
         let limit = options.max_results.unwrap_or_default();
         let job = Job::new(scope, thresholds, self.method, schema, self.order, limit, progress);
         let job = job.with_top(self.top);
@@ -160,10 +170,11 @@ impl Query {
             let measure = match self.kind {
                 _ if self.is_temporal() => &measures::SURPRISE,
                 Kind::Itemsets => &measures::COUNT,
+                Kind::Rules if self.options.negative => &measures::INTEREST,
                 Kind::Rules => &measures::LIFT,
                 Kind::Indirect => &measures::DEPENDENCE,
             };
-            return Ok(Some(Order { measure, ascending: false }));
+            return Ok(Some(Order { measure, ascending: self.options.negative }));
         };
         let text = given.trim().to_lowercase().replace('-', "_");
         let (name, ascending) = match text.split_once(':') {
@@ -173,34 +184,17 @@ impl Query {
             Some((name, "asc")) => (name, true),
             Some(_) => refuse!("--sort {given:?}: only asc or desc can follow the colon"),
         };
-        Ok(Some(Order { measure: self.measure("--sort", name)?, ascending }))
+        let measure = self.measures(Precision::Whole).get("--sort", name)?.measure;
+        Ok(Some(Order { measure, ascending }))
     }
 
-    /// The measure that `flag` names, if this query's results have it.
-    fn measure(&self, flag: &str, name: &str) -> Result<&'static Measure, Error> {
-        let known = self.columns().into_iter().filter_map(|column| match column.field {
-            Field::Measure(measure) => Some(measure),
-            Field::Dependences => Some(&measures::DEPENDENCE),
-            _ => None,
-        });
-        let is_in = |group: &[&Measure]| group.iter().any(|measure| measure.name == name);
-        match known.clone().find(|measure| measure.name == name) {
-            Some(measure) => Ok(measure),
-            None if is_in(&OF_RULES) => refuse!("{flag} {name}: only rules have this measure"),
-            None if is_in(&[&WEIGHTED_CONFIDENCE]) && self.kind != Kind::Rules => {
-                refuse!("{flag} {name}: only rules have this measure")
-            }
-            None if is_in(&[&WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE]) => {
-                refuse!("{flag} {name} needs --weights")
-            }
-            None if is_in(&OF_PERIODS) && self.kind != Kind::Indirect => {
-                refuse!("{flag} {name} needs --when")
-            }
-            None => {
-                let names = known.map(|measure| measure.name).collect::<Vec<_>>().join(", ");
-                refuse!("{flag} {name:?} is not one of the measures: {names}")
-            }
-        }
+    fn measures(&self, precision: Precision) -> Measures<'_> {
+        Measures { kind: self.kind, options: &self.options, precision }
+    }
+
+    /// The usual columns, and those that the options add.
+    fn all_columns(&self, precision: Precision) -> Result<Vec<Column>, Error> {
+        self.measures(precision).extend(self.columns(), self.order.map(|order| order.measure))
     }
 }
 

@@ -4,16 +4,18 @@ use std::borrow::Cow;
 
 use basketry_miners::{Effort, Miner, Stopped, Task, Temporal, When};
 use basketry_model::{
-    Dataset, Flow, Fraction, ItemId, Lengths, MinSupport, Progress, Rows, Sink, Target, Weights,
+    AnySink, Dataset, Flow, Fraction, ItemId, Lengths, MinSupport, Progress, Rows, Sink, Target,
+    Weights,
 };
 use basketry_rules::{Counts, Index, Recount, RuleTask};
 
 use crate::algorithm::Method;
 use crate::constraints::Constraints;
 use crate::dating::Dating;
+use crate::filters::{Filtering, Filters};
 use crate::indirect::{self, Pairing};
 use crate::limits::{Held, Limited};
-use crate::{Kind, MaxResults, Options, TimeModel};
+use crate::{Kind, MaxResults, Options, TimeModel, negative};
 
 /// The bytes of rows that are held on trust. More are held only once they have been counted and
 /// found to be within the limit, so that an explosion costs little memory.
@@ -26,6 +28,7 @@ const MOST_SHORT_ITEMSETS: u64 = 1_000_000;
 #[derive(Debug)]
 pub(crate) struct Scope<'a> {
     pub(crate) kind: Kind,
+    pub(crate) filters: Option<Filters>,
     /// With terms in place of any numbers.
     pub(crate) data: Cow<'a, Dataset>,
     /// How those terms were made, in words.
@@ -35,7 +38,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) constraints: Constraints,
     /// Which transactions were left out for their size, in words.
     pub(crate) left_out: Option<String>,
-    /// As they were given, for advice that tries them on other data.
+    /// As they were given.
     pub(crate) options: Options,
     pub(crate) dating: Option<Dating>,
 }
@@ -48,6 +51,7 @@ pub(crate) struct Thresholds {
     pub(crate) confidence: Fraction,
     /// For indirect associations only.
     pub(crate) pairing: Pairing,
+    pub(crate) filtering: Filtering,
     pub(crate) target: Target,
     pub(crate) lengths: Lengths,
     /// For temporal results only.
@@ -85,7 +89,7 @@ impl<'a> Search<'a> {
             Kind::Itemsets => None,
             Kind::Rules | Kind::Indirect => Some(self.basis()?),
         };
-        Ok(Source { search: self, basis })
+        Source { search: self, basis }.with_significance()
     }
 
     /// The same search with other thresholds.
@@ -109,10 +113,16 @@ impl<'a> Search<'a> {
         self.thresholds.lengths.min().max(self.scope.constraints.shortest)
     }
 
-    /// The items that every mined itemset must hold. An indirect association is made from two
-    /// itemsets, and either may lack them.
+    /// The items that every mined itemset must hold. A result that is not one whole itemset may
+    /// have them elsewhere.
     fn required(self) -> &'a [ItemId] {
-        if self.scope.kind == Kind::Indirect { &[] } else { &self.scope.constraints.required }
+        if self.adds_an_item() { &[] } else { &self.scope.constraints.required }
+    }
+
+    /// Whether a result has one item more than its itemset: the other of an indirect association's
+    /// pair, or a negative rule's consequent.
+    fn adds_an_item(self) -> bool {
+        self.scope.kind == Kind::Indirect || self.scope.options.negative
     }
 
     /// The number of transactions.
@@ -142,17 +152,14 @@ impl<'a> Search<'a> {
         all.hold_all().map(basis)
     }
 
-    /// The lengths of the itemsets that results are made from. Those of an indirect association
-    /// each lack one item of its pair.
+    /// The lengths of the itemsets that results are made from.
     fn basis_lengths(self) -> Lengths {
         let lengths = self.thresholds.lengths;
-        match self.scope.kind {
-            Kind::Indirect => {
-                let max = (lengths.max() < usize::MAX).then(|| lengths.max() - 1);
-                Lengths::new(Some(lengths.min() - 1), max)
-            }
-            Kind::Itemsets | Kind::Rules => lengths,
+        if !self.adds_an_item() {
+            return lengths;
         }
+        let max = (lengths.max() < usize::MAX).then(|| lengths.max() - 1);
+        Lengths::new(Some(lengths.min() - 1), max)
     }
 
     /// Whether every side of a rule can be mined along with the itemsets, at little cost. A
@@ -162,6 +169,7 @@ impl<'a> Search<'a> {
         let few = MOST_SHORT_ITEMSETS.min(self.itemset_limit / 10);
         self.thresholds.target == Target::Frequent
             && self.required().is_empty()
+            && !self.scope.options.negative
             && self.scope.dating.is_none()
             && self.scope.weights.is_none()
             && (shorter < 2 || self.on_default_engine().itemsets(1, shorter, few).count().is_ok())
@@ -203,7 +211,7 @@ impl<'a> Search<'a> {
 
 /// Produces a search's results, as often as it is asked.
 pub(crate) struct Source<'a> {
-    search: Search<'a>,
+    pub(crate) search: Search<'a>,
     /// Without it, the results are the miner's own.
     basis: Option<Basis>,
 }
@@ -222,7 +230,13 @@ impl Source<'_> {
         let Search { scope, method, progress, .. } = self.search;
         let Some(Basis { itemsets, has_sides, effort }) = &self.basis else {
             let _span = tracing::info_span!("mine").entered();
-            return method.mine(&self.search.task(), sink);
+            let task = &self.search.task();
+            let Some(filters) = self.search.filters().filter(|_| scope.kind == Kind::Itemsets)
+            else {
+                return method.mine(task, sink);
+            };
+            let mined = filters.apply(self.search, None, sink, |sink| method.mine(task, sink));
+            return mined.unwrap_or(Err(Stopped::BySink));
         };
         let _span = tracing::info_span!("rules", itemsets = itemsets.len()).entered();
         let flow = if *has_sides {
@@ -239,7 +253,19 @@ impl Source<'_> {
     }
 
     fn generate(&self, itemsets: &Rows, counts: &impl Counts, sink: &mut impl Sink) -> Flow {
+        let Some(filters) = self.search.filters() else {
+            return self.derive(itemsets, counts, sink);
+        };
+        let derive = |sink: &mut AnySink<'_>| self.derive(itemsets, counts, sink);
+        filters.apply(self.search, Some(counts), sink, derive).unwrap_or(Flow::Break(()))
+    }
+
+    /// The results that `itemsets` give, before any filter.
+    fn derive(&self, itemsets: &Rows, counts: &impl Counts, sink: &mut impl Sink) -> Flow {
         let Search { scope, thresholds, progress, .. } = self.search;
+        if scope.options.negative {
+            return negative::generate(self.search, itemsets, sink);
+        }
         if scope.kind == Kind::Indirect {
             let task = indirect::task(self.search, itemsets);
             return scope.constraints.select(sink, |sink| task.generate(counts, sink));
@@ -306,6 +332,7 @@ mod tests {
             support: MinSupport::count(1),
             confidence: Fraction::ONE,
             pairing: Pairing::new(&Options::default()),
+            filtering: Filtering::ON,
             target: Target::Frequent,
             lengths: Lengths::ANY,
             span: 1,
@@ -313,6 +340,7 @@ mod tests {
         };
         let scope = &Scope {
             kind,
+            filters: None,
             data: data.into(),
             terms: None,
             weights: None,

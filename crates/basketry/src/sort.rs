@@ -72,8 +72,11 @@ fn sort_in_parts(keys: &mut [Key], parts: usize, rank: &(impl Fn(&Key) -> u128 +
     rayon::join(|| sort_in_parts(lower, parts, rank), || sort_in_parts(upper, parts, rank));
 }
 
-/// An integer that sorts as `value` does, with both zeros equal.
+/// An integer that sorts as `value` does, with both zeros equal and NaN last.
 fn ordered_bits(value: f64) -> u64 {
+    if value.is_nan() {
+        return u64::MAX;
+    }
     let bits = (value + 0.0).to_bits();
     if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
 }

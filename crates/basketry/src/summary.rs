@@ -6,6 +6,7 @@ use basketry_miners::Effort;
 use basketry_model::{Fraction, Granularity, ItemId, Precision, Target};
 use num_bigint::BigUint;
 
+use crate::filters::Filters;
 use crate::search::Search;
 use crate::{Algorithm, Kind, indirect};
 
@@ -92,7 +93,10 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
     if support.count > 1 || parts.is_empty() {
         parts.push(format!("count {}", grouped(support.count)));
     }
-    if scope.kind == Kind::Rules {
+    if scope.options.negative {
+        parts.last_mut().into_iter().for_each(|support| *support += " for each side");
+        parts.push("interest below 0".to_owned());
+    } else if scope.kind == Kind::Rules {
         parts.push(format!("{weighted}confidence {}", share(search, thresholds.confidence)));
     }
     if scope.kind == Kind::Indirect {
@@ -122,6 +126,7 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
     if lengths.max() < usize::MAX {
         parts.push(format!("at most {}", counted(lengths.max(), "item")));
     }
+    parts.extend(scope.filters.iter().flat_map(Filters::words));
     let catalog = scope.data.catalog();
     let name = |&item: &ItemId| {
         let attribute = catalog.attribute_of(item).map(|place| &catalog.attributes()[place]);

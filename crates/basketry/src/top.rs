@@ -40,6 +40,8 @@ impl Top {
         // These are defined by the threshold, and so change with it.
         let is_relative = kind == Kind::Indirect
             || options.when.is_some()
+            || options.negative
+            || options.significant.is_some()
             || options.target == Some(Target::Maximal);
         Ok(Some(Self { size, order, follows_count: order.is_commonest_first() && !is_relative }))
     }

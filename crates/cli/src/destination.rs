@@ -47,6 +47,9 @@ impl Destination {
         if format == Format::Parquet && path.is_none() && io::stdout().is_terminal() {
             return Err(Failure::Usage("parquet is not for a terminal: give -o FILE".to_owned()));
         }
+        if matches!(format, Format::Fimi | Format::Count) && !output.measures.is_empty() {
+            return Err(Failure::Usage(format!("--format {format} has no place for --measures")));
+        }
         if format != Format::Table && output.rows.is_some() {
             return Err(Failure::Usage(format!("--rows applies to --format table, not {format}")));
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use basketry::io::{Format, Layout, ReadError, ReadOptions, read_memberships, read_weights};
 use basketry::miners::Partition;
 use basketry::model::{Fraction, Granularity, Moment, TNorm, Target};
-use basketry::{Algorithm, MaxLift, MaxResults, Options, TimeModel};
+use basketry::{Algorithm, Bound, MaxLift, MaxResults, Options, TimeModel};
 use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
 
@@ -39,6 +39,7 @@ Examples:
 
 /// The flags that only `indirect` takes, those that only `rules` takes, and those about time.
 const PAIR_FLAGS: &[&str] = &["max_pair_support", "max_pair_lift", "min_dependence"];
+const RULE_FLAGS: &[&str] = &["min_confidence", "negative", "non_redundant", "significant"];
 const SIDE_FLAGS: &[&str] = &["antecedent", "consequent", "antecedent_from", "consequent_from"];
 const TIME_FLAGS: &[&str] = &["when", "granule", "min_span", "active_since"];
 
@@ -56,7 +57,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Find the sets of items that often occur together
     #[command(after_help = ITEMSET_EXAMPLES, allow_negative_numbers = true)]
-    #[command(mut_args(hiding(&["min_confidence"])), mut_args(hiding(PAIR_FLAGS)))]
+    #[command(mut_args(hiding(RULE_FLAGS)), mut_args(hiding(PAIR_FLAGS)))]
     #[command(mut_args(hiding(SIDE_FLAGS)))]
     Itemsets(Mining),
     /// Find association rules: what else is in the transactions that hold some items
@@ -65,7 +66,7 @@ pub(crate) enum Command {
     Rules(Mining),
     /// Find items that stand in for each other: they rarely meet, yet keep the same company
     #[command(after_help = INDIRECT_EXAMPLES, allow_negative_numbers = true)]
-    #[command(mut_args(hiding(&["min_confidence"])), mut_args(hiding(TIME_FLAGS)))]
+    #[command(mut_args(hiding(RULE_FLAGS)), mut_args(hiding(TIME_FLAGS)))]
     #[command(mut_args(hiding(SIDE_FLAGS)))]
     Indirect(Mining),
     /// Show how a file is read, what is in it, and what is odd about it
@@ -89,6 +90,8 @@ pub(crate) struct Mining {
     thresholds: Thresholds,
     #[command(flatten)]
     items: Items,
+    #[command(flatten)]
+    filters: Filters,
     #[command(flatten)]
     time: Time,
     #[command(flatten)]
@@ -220,6 +223,26 @@ struct Items {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Filters")]
+struct Filters {
+    /// Keep results whose measure is at least V, as in lift=3; repeatable
+    #[arg(long, value_name = "MEASURE=V")]
+    min: Vec<Bound>,
+    /// Keep results whose measure is at most V; repeatable
+    #[arg(long, value_name = "MEASURE=V")]
+    max: Vec<Bound>,
+    /// Drop a rule if a part of its antecedent gives at least the same confidence
+    #[arg(long)]
+    non_redundant: bool,
+    /// Keep rules that pass Fisher's test at this level, such as 0.01, under Holm's correction
+    #[arg(long, value_name = "ALPHA")]
+    significant: Option<Fraction>,
+    /// Find substitutes: frequent items that a frequent itemset makes less likely
+    #[arg(long)]
+    negative: bool,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Time")]
 struct Time {
     /// Measure support while all the items were on sale (lifespan), or find the stretches in which
@@ -285,7 +308,10 @@ pub(crate) struct Output {
     /// table, csv, jsonl, parquet, pmml, fimi or count [default: table on a terminal, else csv]
     #[arg(long)]
     pub(crate) format: Option<Format>,
-    /// A column of numbers, greatest first; MEASURE:asc; or none [default: count, lift for rules,
+    /// More columns, such as leverage,conviction,fisher_p, or all
+    #[arg(long, value_name = "MEASURE", value_delimiter = ',')]
+    pub(crate) measures: Vec<String>,
+    /// Any measure, greatest first; MEASURE:asc; or none [default: count, lift for rules,
     /// dependence for indirect, surprise with --when]
     #[arg(long, value_name = "MEASURE")]
     pub(crate) sort: Option<String>,
@@ -370,6 +396,12 @@ impl Mining {
             consequent: self.items.consequent.clone(),
             antecedent_from: self.items.antecedent_from.clone(),
             consequent_from: self.items.consequent_from.clone(),
+            min: self.filters.min.clone(),
+            max: self.filters.max.clone(),
+            non_redundant: self.filters.non_redundant,
+            significant: self.filters.significant,
+            negative: self.filters.negative,
+            measures: output.measures.clone(),
             when: time.when,
             granule: time.granule,
             min_surge: time.min_surge,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use basketry_model::{Dataset, Fraction, Interval, ItemId, Lengths, Target, Timeline};
 
-use crate::counting::{count, excess, joined, membership, sum, whole};
+use crate::counting::{count_within, excess, joined, membership, sum, whole};
 use crate::history::History;
 use crate::question::sorted;
 use crate::{Finding, Mode, Question};
@@ -53,7 +53,7 @@ fn targeted(data: &Dataset, question: &Question) -> Vec<Finding> {
 }
 
 /// The items whose bits are set in `subset`.
-fn pick(items: &[ItemId], subset: u64) -> Vec<ItemId> {
+pub(crate) fn pick(items: &[ItemId], subset: u64) -> Vec<ItemId> {
     (0..).zip(items).filter(|(place, _)| subset >> place & 1 == 1).map(|(_, &item)| item).collect()
 }
 
@@ -62,12 +62,8 @@ pub fn rules(data: &Dataset, question: &Question, min_confidence: Fraction) -> V
     let timeline = question.timeline(data);
     let mut found = Vec::new();
     for itemset in itemsets(data, question) {
-        let runs = match timeline.as_ref().zip(itemset.interval) {
-            Some((timeline, interval)) => timeline.runs(interval),
-            None => [0..data.transactions().len(), 0..0],
-        };
-        let count =
-            |side: &[ItemId]| runs.iter().map(|run| count(data, side, run.clone())).sum::<f64>();
+        let within = timeline.as_ref().zip(itemset.interval);
+        let count = |side: &[ItemId]| count_within(data, side, within);
         for split in 1..(1u64 << itemset.left.len()) - 1 {
             let [left, right] = [!split, split].map(|side| pick(&itemset.left, side));
             let weighted = itemset.count * question.weight(&itemset.left);

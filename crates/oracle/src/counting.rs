@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use basketry_model::{Dataset, Fraction, ItemId, TNorm};
+use basketry_model::{Dataset, Fraction, Interval, ItemId, TNorm, Timeline};
 
 /// The transactions in which an itemset has a membership above 0, by number, with that membership.
 pub(crate) type Cover = Vec<(usize, f64)>;
@@ -32,6 +32,17 @@ pub(crate) fn sum(cover: &[(usize, f64)]) -> f64 {
 /// The count of `items` among these transactions.
 pub(crate) fn count(data: &Dataset, items: &[ItemId], numbers: Range<usize>) -> f64 {
     sum(&items.iter().fold(whole(numbers), |cover, &item| joined(data, &cover, item)))
+}
+
+/// The count of `items` in an interval, or else over all the data.
+pub(crate) fn count_within(
+    data: &Dataset,
+    items: &[ItemId],
+    within: Option<(&Timeline, Interval)>,
+) -> f64 {
+    let all = [0..data.transactions().len(), 0..0];
+    let runs = within.map_or(all, |(timeline, interval)| timeline.runs(interval));
+    runs.into_iter().map(|run| count(data, items, run)).sum()
 }
 
 pub(crate) fn membership(data: &Dataset, item: ItemId, number: usize) -> f64 {

@@ -20,9 +20,11 @@ mod counting;
 mod history;
 mod indirect;
 mod question;
+mod selection;
 pub mod strategies;
 
 pub use brute_force::{itemsets, rules};
 pub use constraints::{Constraints, top};
 pub use indirect::{Indirect, Indirectness, indirect};
 pub use question::{Finding, Mode, Question, findings};
+pub use selection::{fisher_p, is_redundant, negative_rules, significant};

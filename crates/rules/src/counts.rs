@@ -14,6 +14,15 @@ pub trait Counts: Sync {
     fn count(&self, items: &[ItemId], interval: Option<Interval>) -> f64;
 }
 
+/// Whether the product of the counts `has` is at least that of `needs`: exactly, if they are whole.
+#[inline]
+pub(crate) fn reaches(precision: Precision, has: [f64; 2], needs: [f64; 2]) -> bool {
+    match precision {
+        Precision::Whole => has[0] as u64 * has[1] as u64 >= needs[0] as u64 * needs[1] as u64,
+        Precision::Fuzzy => has[0] * has[1] >= precision.ease(needs[0] * needs[1]),
+    }
+}
+
 /// Looks counts up among the itemsets themselves, which is quickest.
 #[derive(Clone, Debug)]
 pub struct Index<'a> {

@@ -21,12 +21,18 @@
 
 mod counts;
 mod generate;
+mod holm;
 mod indirect;
 pub mod measures;
+mod negative;
+mod redundancy;
 mod split;
 mod workers;
 
 pub use counts::{Counts, Index, Recount};
 pub use generate::{RuleTask, Sides};
+pub use holm::Holm;
 pub use indirect::IndirectTask;
+pub use negative::NegativeTask;
+pub use redundancy::Redundancy;
 pub use split::Procedure;

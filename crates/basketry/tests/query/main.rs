@@ -1,5 +1,6 @@
 //! Whole queries: against the oracle, and for their order, defaults, choices and advice.
 
+mod filters;
 mod numbers;
 mod questions;
 mod rings;

@@ -1,6 +1,7 @@
 //! The transactions that hold each item, for counting any itemset within any run of them.
 
 mod graded;
+mod joined;
 
 use std::ops::Range;
 
@@ -69,7 +70,15 @@ impl<'a> Covers<'a> {
     /// The count of `items` among the transactions in `range`. They must be among those given to
     /// [`new`](Self::new).
     pub fn count(&self, items: &[ItemId], range: Range<usize>) -> f64 {
-        let covers = items.iter().map(|item| &self.covers[item.index()]);
+        self.count_common(items.iter().map(|item| &self.covers[item.index()]), range)
+    }
+
+    #[inline]
+    fn count_common<'c>(
+        &self,
+        covers: impl Iterator<Item = &'c Cover> + Clone,
+        range: Range<usize>,
+    ) -> f64 {
         let rarest = covers.clone().filter_map(Cover::list).min_by_key(|numbers| numbers.len());
         let rarest = rarest.map(|numbers| &numbers[places(numbers, range.clone())]);
         let is_fuzzy = covers.clone().any(Cover::is_term);
@@ -116,12 +125,16 @@ impl<'a> Covers<'a> {
         })
     }
 
-    /// Sets `counts[other]` to the count of `item` with each of `others`, over all the data.
+    /// Sets `counts[other]` to the count of `items` with each of `others`, over all the data.
     /// `counts` has an entry for each item of the catalog; the rest are left unspecified.
-    pub fn count_pairs(&self, item: ItemId, others: &[ItemId], counts: &mut [f64]) {
-        let (cover, total) = (&self.covers[item.index()], self.transactions.len());
-        let holders = self.count(&[item], 0..total) as usize;
-        // One look at the item's transactions counts it with every ordinary item at once.
+    pub fn count_with(&self, items: &[ItemId], others: &[ItemId], counts: &mut [f64]) {
+        let cover = match items {
+            [item] => &self.covers[item.index()],
+            _ => &self.joined(items),
+        };
+        let total = self.transactions.len();
+        let holders = self.count_common([cover].into_iter(), 0..total) as usize;
+        // One look at their transactions counts them with every ordinary item at once.
         let scan_cost = holders * self.transactions.occurrences() / total.max(1);
         let pair_cost = cover.words().map_or(8 * holders, |words| words.len() / 2);
         let scans = !cover.is_term() && scan_cost < others.len() * pair_cost;
@@ -136,7 +149,8 @@ impl<'a> Covers<'a> {
             }
         }
         for &other in others.iter().filter(|other| !scans || self.covers[other.index()].is_term()) {
-            counts[other.index()] = self.count(&[item, other], 0..total);
+            let both = [cover, &self.covers[other.index()]];
+            counts[other.index()] = self.count_common(both.into_iter(), 0..total);
         }
     }
 }
@@ -271,6 +285,24 @@ mod tests {
         }
     }
 
+    proptest! {
+        #![proptest_config(config(100))]
+
+        #[test]
+        fn counts_with_each_further_item_agree_with_a_scan(
+            items in subsequence(Vec::from_iter((0..STRIDES.len()).map(ItemId::new)), 2..4),
+            t_norm in select(&[TNorm::Product, TNorm::Min]),
+        ) {
+            let (data, mut counts) = (data(t_norm), [f64::NAN; STRIDES.len()]);
+            let others = Vec::from_iter(data.catalog().ids().filter(|it| !items.contains(it)));
+            Covers::new(&data, data.catalog().ids()).count_with(&items, &others, &mut counts);
+            for other in others {
+                let all = [&items[..], &[other]].concat();
+                assert_eq!(counts[other.index()], scan(&all, 0..ROWS, t_norm));
+            }
+        }
+    }
+
     #[test]
     fn an_item_can_be_lacked_just_when_it_lowers_the_count() {
         let data = data(TNorm::Product);
@@ -292,7 +324,7 @@ mod tests {
         let mut counts = [f64::NAN; STRIDES.len()];
         for (item, wanted) in data.catalog().ids().flat_map(|item| [(item, 1), (item, 99)]) {
             let others = data.catalog().ids().filter(|&other| other != item).take(wanted);
-            covers.count_pairs(item, &Vec::from_iter(others.clone()), &mut counts);
+            covers.count_with(&[item], &Vec::from_iter(others.clone()), &mut counts);
             for other in others {
                 assert_eq!(counts[other.index()], scan(&[item, other], 0..ROWS, TNorm::Product));
             }

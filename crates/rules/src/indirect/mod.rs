@@ -115,7 +115,7 @@ impl Search<'_> {
                 list.push(member.item);
             }
         }
-        self.covers.count_pairs(first, list, counts);
+        self.covers.count_with(&[first], list, counts);
         let is_rare = self.rarity();
         list.retain(|&second| {
             let (pair, count) = ([first, second], counts[second.index()]);
