@@ -17,12 +17,12 @@ const MOST_COLLECTED: u64 = u32::MAX as u64;
 /// complete, or it fails.
 #[derive(Debug)]
 pub struct Job<'a> {
-    scope: Scope<'a>,
+    pub(crate) scope: Scope<'a>,
     thresholds: Thresholds,
     method: Method,
     support_was_chosen: bool,
     schema: Schema,
-    order: Option<Order>,
+    pub(crate) order: Option<Order>,
     top: Option<Top>,
     limit: MaxResults,
     progress: &'a Progress,

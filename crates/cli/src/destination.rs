@@ -54,7 +54,7 @@ impl Destination {
             return Err(Failure::Usage(format!("--rows applies to --format table, not {format}")));
         }
         let is_streamed = match format {
-            Format::Table | Format::Count | Format::Parquet | Format::Pmml => false,
+            Format::Table | Format::Count | Format::Parquet | Format::Pmml | Format::Html => false,
             Format::Csv | Format::Jsonl => !query.is_sorted(),
             Format::Fimi => !query.is_sorted() || output.sort.is_none(),
         };
@@ -115,7 +115,7 @@ fn format_of(path: &Path) -> Result<Format, Failure> {
     match Format::from_path(path) {
         Some(format) => Ok(format),
         None if has_foreign_extension(path) => Err(Failure::Usage(format!(
-            "-o {}: that is not a format basketry writes. Use .csv, .jsonl, .parquet, .pmml or .fimi, or give --format",
+            "-o {}: that is not a format basketry writes. Use .csv, .jsonl, .html, .parquet, .pmml or .fimi, or give --format",
             path.display()
         ))),
         None => Ok(Format::Csv),

@@ -305,7 +305,7 @@ pub(crate) struct Output {
     /// Write to a file, whose extension picks the format
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub(crate) path: Option<PathBuf>,
-    /// table, csv, jsonl, parquet, pmml, fimi or count [default: table on a terminal, else csv]
+    /// table, csv, jsonl, html, parquet, pmml, fimi or count [default: table on a terminal, else csv]
     #[arg(long)]
     pub(crate) format: Option<Format>,
     /// More columns, such as leverage,conviction,fisher_p, or all

@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::sync::{Mutex, PoisonError};
 
-use basketry::io::{Format, Stream};
+use basketry::io::{Format, Stream, counted};
 use basketry::model::Progress;
-use basketry::{Job, Kind, Query, Summary};
+use basketry::{Job, Kind, Query, Report, Summary};
 use clap::CommandFactory;
 
 use crate::destination::{Destination, open, replace};
@@ -53,6 +53,18 @@ fn mine(kind: Kind, flags: &Mining, messages: &Messages) -> Result<(), Failure> 
     let summary = if destination.format == Format::Count {
         let summary = messages.during("Counting", Some(&progress), || job.count())?;
         replace(destination.path(), |output| writeln!(output, "{}", summary.results()))?;
+        summary
+    } else if destination.format == Format::Html {
+        let (results, summary) = messages.during("Mining", Some(&progress), || job.collect())?;
+        let report =
+            messages.during("Preparing the report", None, || job.report(&results, &summary));
+        let report = report.titled(flags.source.title()).with_fact("Input", &loaded.reading);
+        replace(destination.path(), |output| report.write(&results, output))?;
+        if results.len() > Report::MAX_ROWS {
+            let held = counted(Report::MAX_ROWS, "result");
+            messages
+                .note(format_args!("The report holds the first {held}: CSV or Parquet holds all"));
+        }
         summary
     } else if !destination.is_streamed {
         let (results, summary) = messages.during("Mining", Some(&progress), || job.collect())?;

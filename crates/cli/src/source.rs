@@ -25,6 +25,20 @@ impl Source {
         self.read_with(&self.input.read_options(needs_time), messages)
     }
 
+    /// The files' names without their folders, which a page's readers need not know.
+    pub(crate) fn title(&self) -> String {
+        let name = |file: &PathBuf| match file.file_name().unwrap_or(file.as_os_str()) {
+            name if name == "-" => "standard input".to_owned(),
+            name => name.display().to_string(),
+        };
+        match &self.files[..] {
+            [first, rest @ ..] if rest.len() > 2 => {
+                format!("{} and {} more", name(first), rest.len())
+            }
+            files => Vec::from_iter(files.iter().map(name)).join(", "),
+        }
+    }
+
     /// Reads the times too if it is plain where they are, and otherwise says why it could not.
     pub(crate) fn read_all(
         &self,

@@ -1,10 +1,12 @@
 //! The binary as users run it, on small files.
 
+mod browser;
 mod convert;
 mod failures;
 mod generate;
 mod inspect;
 mod numbers;
+mod report;
 mod results;
 
 use std::fs;

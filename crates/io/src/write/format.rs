@@ -18,6 +18,8 @@ pub enum Format {
     Parquet,
     /// An `AssociationModel` of PMML 4.4, which has no place for indirect associations.
     Pmml,
+    /// A page for people, which `basketry-report` writes.
+    Html,
     /// `1 5 9 (42)`: an itemset and its count. So that a name is always one word, blanks, control
     /// characters and `%` are percent-encoded as in a URL: `Hot%20chocolate`.
     Fimi,
@@ -26,8 +28,16 @@ pub enum Format {
 }
 
 impl Format {
-    const ALL: [Self; 7] =
-        [Self::Table, Self::Csv, Self::Jsonl, Self::Parquet, Self::Pmml, Self::Fimi, Self::Count];
+    const ALL: [Self; 8] = [
+        Self::Table,
+        Self::Csv,
+        Self::Jsonl,
+        Self::Parquet,
+        Self::Pmml,
+        Self::Html,
+        Self::Fimi,
+        Self::Count,
+    ];
 
     /// The format that a file's extension stands for, in any letter case.
     pub fn from_path(path: &Path) -> Option<Self> {
@@ -36,6 +46,7 @@ impl Format {
             "jsonl" | "ndjson" => Some(Self::Jsonl),
             "parquet" => Some(Self::Parquet),
             "pmml" => Some(Self::Pmml),
+            "html" | "htm" => Some(Self::Html),
             "fimi" | "dat" => Some(Self::Fimi),
             _ => None,
         }
@@ -48,6 +59,7 @@ impl Format {
             Self::Jsonl => "jsonl",
             Self::Parquet => "parquet",
             Self::Pmml => "pmml",
+            Self::Html => "html",
             Self::Fimi => "fimi",
             Self::Count => "count",
         }
@@ -85,7 +97,7 @@ mod tests {
         }
         assert_eq!(
             "xml".parse::<Format>().unwrap_err().to_string(),
-            "\"xml\" is not a format: choose from table, csv, jsonl, parquet, pmml, fimi, count"
+            "\"xml\" is not a format: choose from table, csv, jsonl, parquet, pmml, html, fimi, count"
         );
         assert_eq!(Format::from_path(Path::new("out/Rules.CSV")), Some(Format::Csv));
         assert_eq!(Format::from_path(Path::new("rules.csv.gz")), None);

@@ -44,8 +44,8 @@ const BLOCKS_PER_THREAD: usize = 4;
 ///
 /// # Errors
 ///
-/// Those of `out`, and [`io::ErrorKind::InvalidInput`] for rules or periods in [`Format::Fimi`]
-/// and for indirect associations in [`Format::Pmml`].
+/// Those of `out`, and [`io::ErrorKind::InvalidInput`] for rules or periods in [`Format::Fimi`],
+/// for indirect associations in [`Format::Pmml`], and for [`Format::Html`].
 pub fn write(results: &Results, format: Format, out: &mut (impl Write + Send)) -> io::Result<()> {
     match format {
         Format::Table => write_table(results, results.len(), None, out)?,
@@ -59,6 +59,10 @@ pub fn write(results: &Results, format: Format, out: &mut (impl Write + Send)) -
         #[cfg(feature = "parquet")]
         Format::Parquet => parquet::write(results, out)?,
         Format::Pmml => pmml::write(results, out)?,
+        Format::Html => {
+            let reason = "an HTML page needs more than the results: use `Report::write`";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
+        }
         Format::Csv | Format::Jsonl | Format::Fimi => {
             write_lines(results, &Encoder::new(results.schema(), format)?, out)?;
         }
