@@ -53,7 +53,7 @@ function colouring(column) {
   return Object.assign((row) => shade(percent(column.numbers[row]) || 0), { column, limits });
 }
 
-const colourOf = colouring(measure("lift", "dependence", "surprise") ?? measures[0]);
+const colourOf = colouring(measure("lift", "dependence") ?? measures[0]);
 
 /** Explains a colouring, in a strip that ends at `right`. */
 function colourKey({ column, limits }, right, y) {
@@ -76,7 +76,8 @@ function timeAxis(x, top, bottom) {
   const ticks = monthTicks() ?? binTicks();
   const room = Math.max(...ticks.map(([, text]) => textWidth(text))) + 8;
   const every = Math.ceil((ticks.length * room) / (x(axis.granules) - x(0)));
-  const middle = axis.ring ? 0.5 : 0;
+  // A time of day is an instant, but the name of a day or a month belongs to its whole slot.
+  const middle = axis.ring && axis.unit !== "hour" ? 0.5 : 0;
   return ticks
     .filter(([granule], place) => place % every === 0 && x(granule + middle) + room / 2 < WIDTH + 8)
     .map(([granule, text]) => [

@@ -2,7 +2,8 @@
 
 function setUpTable() {
   const search = find("#search");
-  search.placeholder = `Search items, or type a bound such as ${isRules ? "lift > 2" : `${measures[0].name} > 0`}`;
+  const example = isRules ? "lift > 2" : isIndirect ? "dependence > 0.5" : "support > 5%";
+  search.placeholder = `Search items, or type ${example}`;
   search.oninput = () => ask({ search: search.value });
 
   const side = find("#side");
