@@ -20,7 +20,7 @@ impl Folder {
         let Some(browser) = NAMES.iter().find_map(|name| which::which(name).ok()) else {
             assert!(env::var_os("BASKETRY_REQUIRE_BROWSER").is_none(), "no Chromium on PATH");
             // Unlike `eprintln!`, this is shown for a test that passes.
-            writeln!(io::stderr(), "skipped a test of the report: no Chromium on PATH").unwrap();
+            io::stderr().write_all(b"skipped a test of the report: no Chromium on PATH\n").unwrap();
             return None;
         };
         self.write("driver.html", &DRIVER.replace("/* steps */", steps));
