@@ -4,6 +4,7 @@ use basketry_model::{Column, Measure, Precision};
 use basketry_rules::measures::{Entry, Need, TABLE};
 
 use crate::error::refuse;
+use crate::sort::Order;
 use crate::{Error, Kind, Options, names};
 
 /// The measures that some results can have.
@@ -36,6 +37,18 @@ impl Measures<'_> {
                 names::suggestions(name, known()),
             ),
         }
+    }
+
+    /// The order that `flag` gives as `MEASURE`, `MEASURE:asc` or `MEASURE:desc`.
+    pub(crate) fn order(self, flag: &str, given: &str) -> Result<Order, Error> {
+        let text = given.trim().to_lowercase().replace('-', "_");
+        let (name, ascending) = match text.split_once(':') {
+            None => (&text[..], false),
+            Some((name, "desc")) => (name, false),
+            Some((name, "asc")) => (name, true),
+            Some(_) => refuse!("{flag} {given:?}: only asc or desc can follow the colon"),
+        };
+        Ok(Order { measure: self.get(flag, name)?.measure, ascending })
     }
 
     /// `columns`, and after them any more that `--measures` names or that rows are sorted by.

@@ -176,16 +176,10 @@ impl Query {
             };
             return Ok(Some(Order { measure, ascending: self.options.negative }));
         };
-        let text = given.trim().to_lowercase().replace('-', "_");
-        let (name, ascending) = match text.split_once(':') {
-            None if text == "none" => return Ok(None),
-            None => (&text[..], false),
-            Some((name, "desc")) => (name, false),
-            Some((name, "asc")) => (name, true),
-            Some(_) => refuse!("--sort {given:?}: only asc or desc can follow the colon"),
-        };
-        let measure = self.measures(Precision::Whole).get("--sort", name)?.measure;
-        Ok(Some(Order { measure, ascending }))
+        if given.trim().eq_ignore_ascii_case("none") {
+            return Ok(None);
+        }
+        self.measures(Precision::Whole).order("--sort", given).map(Some)
     }
 
     fn measures(&self, precision: Precision) -> Measures<'_> {

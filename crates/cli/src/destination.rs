@@ -28,13 +28,9 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) fn new(flags: &Mining, kind: Kind, query: &Query) -> Result<Self, Failure> {
         let output = &flags.output;
-        let path = output.path.clone().filter(|path| path != Path::new("-"));
-        let format = match (output.format, &path) {
-            (Some(format), _) => format,
-            (None, Some(path)) => format_of(path)?,
-            (None, None) if output.rows.is_some() || io::stdout().is_terminal() => Format::Table,
-            (None, None) => Format::Csv,
-        };
+        let plain =
+            Self::plain(output.path.as_deref(), output.format, output.rows, &flags.inputs())?;
+        let format = plain.format;
         if format == Format::Fimi && (kind != Kind::Itemsets || query.is_temporal()) {
             let problem =
                 "fimi has no place for a rule, a mediator or a period: use --format csv or jsonl";
@@ -44,23 +40,50 @@ impl Destination {
             let problem = "pmml has no place for a mediator: use --format csv, jsonl or parquet";
             return Err(Failure::Usage(problem.to_owned()));
         }
-        if format == Format::Parquet && path.is_none() && io::stdout().is_terminal() {
-            return Err(Failure::Usage("parquet is not for a terminal: give -o FILE".to_owned()));
-        }
         if matches!(format, Format::Fimi | Format::Count) && !output.measures.is_empty() {
             return Err(Failure::Usage(format!("--format {format} has no place for --measures")));
         }
-        if format != Format::Table && output.rows.is_some() {
-            return Err(Failure::Usage(format!("--rows applies to --format table, not {format}")));
+        if format == Format::Bkr && kind != Kind::Rules {
+            let problem = "bkr holds only rules: use `basketry rules`, or another --format";
+            return Err(Failure::Usage(problem.to_owned()));
         }
         let is_streamed = match format {
-            Format::Table | Format::Count | Format::Parquet | Format::Pmml | Format::Html => false,
+            Format::Table
+            | Format::Count
+            | Format::Parquet
+            | Format::Pmml
+            | Format::Html
+            | Format::Bkr => false,
             Format::Csv | Format::Jsonl => !query.is_sorted(),
             Format::Fimi => !query.is_sorted() || output.sort.is_none(),
         };
-        let table_rows = output.rows.unwrap_or(DEFAULT_TABLE_ROWS);
-        path.iter().try_for_each(|path| check_file(path, &flags.inputs()))?;
-        Ok(Self { path, format, is_streamed, table_rows })
+        Ok(Self { is_streamed, ..plain })
+    }
+
+    /// What `-o`, `--format` and `--rows` ask for, whatever the results are.
+    pub(crate) fn plain(
+        path: Option<&Path>,
+        format: Option<Format>,
+        rows: Option<usize>,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Failure> {
+        let path = path.filter(|&path| path != "-");
+        let format = match (format, path) {
+            (Some(format), _) => format,
+            (None, Some(path)) => format_of(path)?,
+            (None, None) if rows.is_some() || io::stdout().is_terminal() => Format::Table,
+            (None, None) => Format::Csv,
+        };
+        let is_binary = matches!(format, Format::Parquet | Format::Bkr);
+        if is_binary && path.is_none() && io::stdout().is_terminal() {
+            return Err(Failure::Usage(format!("{format} is not for a terminal: give -o FILE")));
+        }
+        if format != Format::Table && rows.is_some() {
+            return Err(Failure::Usage(format!("--rows applies to --format table, not {format}")));
+        }
+        path.map_or(Ok(()), |path| check_file(path, inputs))?;
+        let table_rows = rows.unwrap_or(DEFAULT_TABLE_ROWS);
+        Ok(Self { path: path.map(Path::to_owned), format, is_streamed: false, table_rows })
     }
 
     pub(crate) fn write(&self, results: &Results) -> Result<(), Failure> {
@@ -115,7 +138,7 @@ fn format_of(path: &Path) -> Result<Format, Failure> {
     match Format::from_path(path) {
         Some(format) => Ok(format),
         None if has_foreign_extension(path) => Err(Failure::Usage(format!(
-            "-o {}: that is not a format basketry writes. Use .csv, .jsonl, .html, .parquet, .pmml or .fimi, or give --format",
+            "-o {}: that is not a format basketry writes. Use .csv, .jsonl, .html, .parquet, .pmml, .bkr or .fimi, or give --format",
             path.display()
         ))),
         None => Ok(Format::Csv),

@@ -11,6 +11,7 @@ use clap_complete::Shell;
 
 use crate::convert::Convert;
 use crate::generate::Generate;
+use crate::recommend::Recommend;
 use crate::source::Source;
 
 const EXAMPLES: &str = "\
@@ -69,6 +70,8 @@ pub(crate) enum Command {
     #[command(mut_args(hiding(RULE_FLAGS)), mut_args(hiding(TIME_FLAGS)))]
     #[command(mut_args(hiding(SIDE_FLAGS)))]
     Indirect(Mining),
+    /// Find what to offer with a basket, from saved rules
+    Recommend(Recommend),
     /// Show how a file is read, what is in it, and what is odd about it
     Inspect(Source),
     /// Save transactions in another format or layout, or as a .bkt snapshot that loads fast
@@ -305,7 +308,8 @@ pub(crate) struct Output {
     /// Write to a file, whose extension picks the format
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub(crate) path: Option<PathBuf>,
-    /// table, csv, jsonl, html, parquet, pmml, fimi or count [default: table on a terminal, else csv]
+    /// table, csv, jsonl, html, parquet, pmml, bkr, fimi or count [default: table on a terminal,
+    /// else csv]
     #[arg(long)]
     pub(crate) format: Option<Format>,
     /// More columns, such as leverage,conviction,fisher_p, or all

@@ -7,6 +7,7 @@ mod flags;
 mod generate;
 mod inspect;
 mod messages;
+mod recommend;
 mod run;
 mod source;
 

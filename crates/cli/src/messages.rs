@@ -116,19 +116,18 @@ impl Messages {
     }
 
     pub(crate) fn summary(&self, summary: &Summary, file: Option<&Path>) {
-        if self.is_quiet {
-            return;
-        }
+        self.note(format_args!("Thresholds: {}", summary.thresholds()));
+        summary.work().iter().for_each(|work| self.note(format_args!("Algorithm: {work}")));
+        self.found(summary.found(), file);
+        summary.closest().iter().for_each(|row| self.note(format_args!("Closest: {row}")));
+    }
+
+    /// Says what was found, how long that took, and where it went.
+    pub(crate) fn found(&self, results: impl Display, file: Option<&Path>) {
         let seconds = self.started.elapsed().as_secs_f64();
         let places = if seconds < 0.1 { 3 } else { 2 };
         let written =
             file.map(|file| format!(", written to {}", file.display())).unwrap_or_default();
-        let closest = summary.closest().map(|row| format!("\nClosest: {row}")).unwrap_or_default();
-        let work = summary.work().map(|work| format!("Algorithm: {work}\n")).unwrap_or_default();
-        say(format_args!(
-            "Thresholds: {}\n{work}Found {} ({seconds:.places$} s){written}{closest}",
-            summary.thresholds(),
-            summary.found(),
-        ));
+        self.note(format_args!("Found {results} ({seconds:.places$} s){written}"));
     }
 }

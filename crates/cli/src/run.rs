@@ -28,6 +28,7 @@ pub(crate) fn run(Cli { command, general }: Cli) -> Result<(), Failure> {
         Command::Itemsets(flags) => mine(Kind::Itemsets, &flags, messages),
         Command::Rules(flags) => mine(Kind::Rules, &flags, messages),
         Command::Indirect(flags) => mine(Kind::Indirect, &flags, messages),
+        Command::Recommend(flags) => flags.run(messages),
         Command::Inspect(source) => inspect::run(&source, messages),
         Command::Convert(flags) => flags.run(messages),
         Command::Generate(flags) => flags.run(messages),

@@ -39,6 +39,20 @@ impl Source {
         }
     }
 
+    /// Leaves the columns of `--time` unread, since times would reorder the transactions.
+    pub(crate) fn read_in_order(&self, messages: &Messages) -> Result<Loaded, ReadError> {
+        let mut options = self.input.read_options(false);
+        if !options.time.is_empty() {
+            options.ignore.append(&mut options.time);
+            (options.time_format, options.time_zone) = (None, None);
+        }
+        self.read_with(&options, messages)
+    }
+
+    pub(crate) fn has_flags(&self) -> bool {
+        self.input.read_options(false) != ReadOptions::default()
+    }
+
     /// Reads the times too if it is plain where they are, and otherwise says why it could not.
     pub(crate) fn read_all(
         &self,

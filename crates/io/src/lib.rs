@@ -2,13 +2,15 @@
 
 mod container;
 mod read;
+mod saved_rules;
 mod snapshot;
 mod write;
 
 pub use read::{
     Layout, Loaded, ReadError, ReadOptions, Reading, input_files, read, read_memberships,
-    read_weights,
+    read_rules, read_weights,
 };
+pub use saved_rules::MeasureLookup;
 pub use write::{
     Conversion, ConvertError, Target, counted, printable, shell_word, write_inspection,
 };

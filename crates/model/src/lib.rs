@@ -21,6 +21,7 @@ mod family;
 mod fraction;
 mod item;
 mod numbers;
+mod offers;
 mod progress;
 mod quantities;
 mod results;
@@ -41,6 +42,7 @@ pub use item::{Attribute, Catalog, ItemId};
 pub use numbers::{
     Memberships, NamedTerm, Numeric, Series, TNorm, Trapezoid, UnknownTNorm, Weights,
 };
+pub use offers::{Offer, OfferPart, Offers};
 pub use progress::Progress;
 pub use results::{Column, Field, Measure, MeasureKind, Results, Schema};
 pub use ring::Ring;

@@ -1,8 +1,9 @@
 //! Results as a table: which columns they have, and how a cell is worked out from a row.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Axis, Catalog, Row, Rows, Weights};
+use crate::{Axis, Catalog, Offer, OfferPart, Offers, Row, Rows, Weights};
 
 /// Rows in their final order, with all that a writer needs to show them.
 #[derive(Clone, Debug)]
@@ -10,12 +11,25 @@ pub struct Results {
     schema: Schema,
     rows: Rows,
     order: Vec<u32>,
+    offers: Option<Offers>,
 }
 
 impl Results {
     /// The rows at the positions in `order`, in that order.
     pub fn new(schema: Schema, rows: Rows, order: Vec<u32>) -> Self {
-        Self { schema, rows, order }
+        Self { schema, rows, order, offers: None }
+    }
+
+    /// Makes rules recommendations. The offers are in the rows' final order.
+    pub fn with_offers(self, offers: Offers) -> Self {
+        assert_eq!(offers.items.len(), self.len(), "one offer for each row");
+        Self { offers: Some(offers), ..self }
+    }
+
+    /// The offers at `positions`, or nothing if the rows are not recommendations.
+    pub fn offers(&self, positions: Range<usize>) -> Vec<Offer<'_>> {
+        let Some(offers) = &self.offers else { return Vec::new() };
+        positions.map(|position| offers.get(position)).collect()
     }
 
     /// The columns and their context.
@@ -92,6 +106,8 @@ pub enum Field {
     Start,
     /// Where the period ends.
     End,
+    /// A part of the row's [`Offer`].
+    Offer(OfferPart),
     /// A number.
     Measure(&'static Measure),
 }

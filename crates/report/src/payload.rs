@@ -103,9 +103,9 @@ impl<'a> Payload<'a> {
             let is_used = terms.iter().any(|(_, place, _)| place.is_some());
             is_used.then_some(Terms { name: &attribute.name, terms })
         };
-        let named = |column: &Column| Named {
-            name: column.name,
-            cells: Cells::new(column.field, &rows, schema, &places),
+        let named = |column: &Column| {
+            let cells = Cells::new(column.field, &rows, schema, &places)?;
+            Some(Named { name: column.name, cells })
         };
         let histories = report.histories.as_ref();
         Self {
@@ -117,7 +117,7 @@ impl<'a> Payload<'a> {
             items: catalog.len(),
             names: used.clone().map(|item| catalog.name(item)).collect(),
             codes: used.filter_map(|item| catalog.code(item)).collect(),
-            columns: schema.columns.iter().map(named).collect(),
+            columns: schema.columns.iter().filter_map(named).collect(),
             attributes: catalog.attributes().iter().filter_map(terms).collect(),
             axis: schema.axis.map(|axis| TimeAxis::new(&axis, &rows, histories)),
             histories: histories.map(|histories| Counts::new(histories, &rows)),
@@ -126,11 +126,18 @@ impl<'a> Payload<'a> {
 }
 
 impl Cells {
-    fn new(field: Field, rows: &[Row<'_>], schema: &Schema, places: &[Option<u32>]) -> Self {
+    /// A page has no place for a basket, so of recommendations it shows the rules.
+    fn new(
+        field: Field,
+        rows: &[Row<'_>],
+        schema: &Schema,
+        places: &[Option<u32>],
+    ) -> Option<Self> {
         let items = |side: &[ItemId]| side.iter().filter_map(|item| places[item.index()]).collect();
         let rows = rows.iter();
         let intervals = rows.clone().filter_map(|row| Some(row.period?.interval));
-        match field {
+        Some(match field {
+            Field::Offer(_) => return None,
             Field::Left => Self::Left(rows.map(|row| items(row.left)).collect()),
             Field::Right => Self::Right(rows.map(|row| items(row.right)).collect()),
             Field::Mediator => Self::Mediator(rows.map(|row| items(row.right)).collect()),
@@ -147,7 +154,7 @@ impl Cells {
                     MeasureKind::Score => Self::Score(values),
                 }
             }
-        }
+        })
     }
 }
 

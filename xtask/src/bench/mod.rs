@@ -10,6 +10,7 @@ mod numbers;
 mod plot;
 mod process;
 mod race;
+mod recommend;
 mod report;
 mod rules;
 mod threads;
@@ -81,6 +82,8 @@ enum Suite {
     Numbers,
     /// Loading long CSV files, against Polars and against snapshots
     Load,
+    /// Recommendations for all of Online Retail, from saved rules
+    Recommend,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -97,6 +100,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Threads => threads::races(&bench)?,
             Suite::Time => time::races(&bench)?,
             Suite::Load => load::races(&bench)?,
+            Suite::Recommend => recommend::races(&bench)?,
             Suite::Numbers => numbers::races(&bench)?,
         };
         for group in races.chunk_by(|a, b| a.group == b.group) {

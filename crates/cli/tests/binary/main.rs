@@ -6,6 +6,7 @@ mod failures;
 mod generate;
 mod inspect;
 mod numbers;
+mod recommend;
 mod report;
 mod results;
 

@@ -5,6 +5,8 @@ use std::fmt;
 use super::Layout;
 use super::number::NoNumber;
 
+const MAKE_RULES: &str = "make those with `basketry rules FILE -o rules.bkr`";
+
 /// Input that cannot be read, or not without a setting that the message names.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}", .0.place, .0.problem)]
@@ -278,6 +280,14 @@ pub(super) enum Problem {
     SnapshotAmongFiles,
     #[error("{0} has no meaning for a snapshot; give it to `basketry convert` when making one")]
     FlagOnSnapshot(&'static str),
+    #[error(
+        "these are saved rules (.bkr), not transactions; give them first to `basketry recommend`"
+    )]
+    RulesAsTransactions,
+    #[error("this is a snapshot of transactions (.bkt), not saved rules (.bkr); {MAKE_RULES}")]
+    SnapshotAsRules,
+    #[error("this is not a file of saved rules (.bkr); {MAKE_RULES}")]
+    NotRules,
     #[error("{0} may name one column with decimal commas; give --delimiter ';' or --no-header")]
     SplitNumbers(Excerpt),
     #[error("the first row, {0}, looks like data; give --no-header, or add a header")]

@@ -38,6 +38,7 @@ impl Content {
             [b'P', b'A', b'R', b'1', ..=8 | 14..=31, ..] => Self::Parquet(input),
             [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => Self::Workbook(input),
             [0x89, b'B', b'K', b'T', ..] => Self::Snapshot(input),
+            [0x89, b'B', b'K', b'R', ..] => return Err(Problem::RulesAsTransactions),
             _ => Self::Text(Text::open(input, options)?),
         })
     }

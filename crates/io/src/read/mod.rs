@@ -27,6 +27,7 @@ mod pipeline;
 mod plan;
 mod reading;
 mod records;
+mod saved_rules;
 mod snapshot;
 mod spmf;
 #[cfg(test)]
@@ -54,6 +55,7 @@ use self::pipeline::Source;
 pub(crate) use self::plan::MAX_CATEGORIES;
 use self::plan::{Plan, Sample};
 pub use self::reading::Reading;
+pub use self::saved_rules::read_rules;
 use self::text::Text;
 
 /// Small enough that a block and the positions of its cells stay in a core's own cache.

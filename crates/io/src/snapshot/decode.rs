@@ -2,12 +2,9 @@
 //! and all that a miner relies on is checked, since a right checksum is easy to forge.
 
 use std::io::Read;
-use std::mem::replace;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use basketry_model::{
-    Attribute, Catalog, Clock, Dataset, ItemId, Numeric, Series, Time, Times, Transactions,
-};
+use basketry_model::{Clock, Dataset, ItemId, Numeric, Series, Time, Times, Transactions};
 use rayon::prelude::*;
 
 use super::{Block, ClockEntry, Column, Header, NumericEntry, SIGNATURE};
@@ -21,7 +18,7 @@ pub(crate) fn read(input: impl Read + Send, size: u64) -> Result<Dataset, Fault>
     let (mut frames, mut frame) = (Frames::open(input, size, SIGNATURE)?, Frame::default());
     frames.next_into(&mut frame)?;
     let header: Header<'_> = frame.decode()?;
-    let catalog = catalog(&header)?;
+    let catalog = header.catalog.to_catalog()?;
     let mut arrays = Arrays::new(&header, frames.unread())?;
     let drafts: Vec<_> = header.numbers.iter().map(|it| Mutex::new(Draft::new(it))).collect();
 
@@ -50,31 +47,6 @@ pub(crate) fn read(input: impl Read + Send, size: u64) -> Result<Dataset, Fault>
         .map(|(entry, draft)| std::mem::take(&mut *lock(draft)).finish(entry, transactions.len()))
         .collect::<Result<_, _>>()?;
     with_times(Dataset::new(catalog, transactions).with_numbers(numbers), header.clock, times)
-}
-
-fn catalog(header: &Header<'_>) -> Result<Catalog, Fault> {
-    let Header { names, codes, .. } = header;
-    let mut catalog = Catalog::from_sorted(names.text.to_owned(), names.ends.to_vec()?)
-        .ok_or(Fault::Damaged("the names are out of order"))?;
-    if codes.ends.len() > 0 {
-        let mut start = 0;
-        let code = |end| codes.text.get(replace(&mut start, end)..end).map(str::to_owned);
-        let codes: Option<Vec<_>> = codes.ends.to_vec()?.into_iter().map(code).collect();
-        let codes = codes.filter(|codes| codes.len() == catalog.len());
-        catalog = catalog.with_codes(codes.ok_or(Fault::Damaged("the codes do not fit"))?);
-    }
-    if header.attributes.is_empty() {
-        return Ok(catalog);
-    }
-    let (mut is_free, mut attributes) = (vec![true; catalog.len()], Vec::new());
-    for entry in &header.attributes {
-        let items = entry.items.to_vec()?;
-        let take = |&item: &usize| is_free.get_mut(item).is_some_and(|it| replace(it, false));
-        ensure(items.iter().all(take), "an attribute has an item that is not its own")?;
-        let items = items.into_iter().map(ItemId::new).collect();
-        attributes.push(Attribute { name: entry.name.to_owned(), items, shapes: Vec::new() });
-    }
-    Ok(catalog.with_attributes(attributes))
 }
 
 fn with_times(data: Dataset, clock: ClockEntry, values: Vec<Time>) -> Result<Dataset, Fault> {
@@ -198,11 +170,7 @@ impl Draft {
         column.rows.unpack(rows, |row| first_row.wrapping_add(row as u32))?;
         let values = self.values.get_mut(places).unwrap_or_default();
         self.filled += values.len();
-        if column.is_whole {
-            return column.values.unpack(values, |whole| f64::from(whole as u32));
-        }
-        column.values.unpack(values, f64::from_bits)?;
-        ensure(values.iter().fold(true, |all, it| all & it.is_finite()), "a number is not finite")
+        column.values.unpack_floats(values, column.is_whole)
     }
 
     fn finish(self, entry: &NumericEntry<'_>, transactions: usize) -> Result<Numeric, Fault> {

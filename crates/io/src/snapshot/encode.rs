@@ -4,14 +4,11 @@ use std::io::{self, Write};
 use std::iter::empty;
 use std::ops::Range;
 
-use basketry_model::{Clock, Dataset, ItemId, Series};
+use basketry_model::{Clock, Dataset, Series};
 use rayon::prelude::*;
 
-use super::{
-    AttributeEntry, Block, BlockEntry, ClockEntry, Column, Header, NumericEntry, Packed, SIGNATURE,
-    Texts,
-};
-use crate::container::frame;
+use super::{Block, BlockEntry, ClockEntry, Column, Header, NumericEntry, SIGNATURE};
+use crate::container::{CatalogEntry, Packed, frame};
 
 /// The numbers in a block: few enough that it is checked and unpacked within a core's own cache.
 const BLOCK_SIZE: usize = 1 << 15;
@@ -53,11 +50,6 @@ fn cut(data: &Dataset, size: usize) -> Vec<Range<usize>> {
 }
 
 fn header(data: &Dataset, blocks: &[Range<usize>]) -> io::Result<Vec<u8>> {
-    let catalog = data.catalog();
-    let (names, name_ends) = join(catalog.ids().map(|item| catalog.name(item)));
-    let (codes, code_ends) = join(catalog.ids().filter_map(|item| catalog.code(item)));
-    let attributes = (catalog.attributes().iter())
-        .map(|it| AttributeEntry { name: &it.name, items: pack_items(&it.items) });
     let numbers = data.numbers().iter().map(|it| NumericEntry {
         name: &it.name,
         values: it.values.values().len() as u32,
@@ -68,9 +60,7 @@ fn header(data: &Dataset, blocks: &[Range<usize>]) -> io::Result<Vec<u8>> {
         items: data.transactions().items_in(rows.clone()).len() as u64,
     });
     frame(&Header {
-        names: Texts { text: &names, ends: name_ends },
-        codes: Texts { text: &codes, ends: code_ends },
-        attributes: attributes.collect(),
+        catalog: CatalogEntry::new(data.catalog()),
         numbers: numbers.collect(),
         clock: match data.times().map(|times| times.clock) {
             None => ClockEntry::None,
@@ -79,15 +69,6 @@ fn header(data: &Dataset, blocks: &[Range<usize>]) -> io::Result<Vec<u8>> {
         },
         blocks: blocks.collect(),
     })
-}
-
-fn join<'a>(texts: impl Iterator<Item = &'a str>) -> (String, Packed<'static>) {
-    let (mut joined, mut ends) = (String::new(), Vec::new());
-    for text in texts {
-        joined.push_str(text);
-        ends.push(joined.len() as u64);
-    }
-    (joined, Packed::new(ends.iter().copied()))
 }
 
 fn block(data: &Dataset, rows: &Range<usize>) -> Block<'static> {
@@ -103,7 +84,7 @@ fn block(data: &Dataset, rows: &Range<usize>) -> Block<'static> {
     let numbers = (0..).zip(data.numbers());
     Block {
         lengths: Packed::new(transactions.map(|items| items.len() as u64)),
-        items: pack_items(&items),
+        items: Packed::of_items(&items),
         first_time,
         delays: Packed::new(times.iter().map(|time| time.0.abs_diff(first_time))),
         columns: numbers.filter_map(|(place, it)| column(place, &it.values, rows)).collect(),
@@ -120,14 +101,7 @@ fn column(numeric: u32, series: &Series<f64>, rows: &Range<usize>) -> Option<Col
             (places, Packed::new(own))
         }
     };
-    let values = series.values()[places.clone()].iter();
-    let is_whole =
-        values.clone().all(|&value| f64::from(value as u32).to_bits() == value.to_bits());
-    let values = Packed::new(values.map(|&it| if is_whole { it as u64 } else { it.to_bits() }));
+    let (is_whole, values) = Packed::of_floats(series.values()[places.clone()].iter().copied());
     let earlier = places.start as u32;
     (!places.is_empty()).then_some(Column { numeric, earlier, rows, is_whole, values })
-}
-
-fn pack_items(items: &[ItemId]) -> Packed<'static> {
-    Packed::new(items.iter().map(|item| item.index() as u64))
 }

@@ -5,7 +5,6 @@
 
 mod decode;
 mod encode;
-mod packed;
 #[cfg(test)]
 mod tests;
 
@@ -13,36 +12,18 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::decode::read;
 pub(crate) use self::encode::write;
-use self::packed::Packed;
-use crate::container::Signature;
+use crate::container::{CatalogEntry, Packed, Signature};
 
 /// The magic number is no text, and a transfer that changes line ends changes it.
 const SIGNATURE: Signature = Signature { magic: *b"\x89BKT\r\n\x1a\n", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 struct Header<'a> {
-    /// Distinct, and in code point order. An item's id is its place here.
     #[serde(borrow)]
-    names: Texts<'a>,
-    /// One for each name, or none.
-    codes: Texts<'a>,
-    attributes: Vec<AttributeEntry<'a>>,
+    catalog: CatalogEntry<'a>,
     numbers: Vec<NumericEntry<'a>>,
     clock: ClockEntry,
     blocks: Vec<BlockEntry>,
-}
-
-/// Texts end to end.
-#[derive(Serialize, Deserialize)]
-struct Texts<'a> {
-    text: &'a str,
-    ends: Packed<'a>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct AttributeEntry<'a> {
-    name: &'a str,
-    items: Packed<'a>,
 }
 
 #[derive(Serialize, Deserialize)]

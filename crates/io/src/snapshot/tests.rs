@@ -1,15 +1,13 @@
 //! Snapshots read back as they were, and no other bytes get past the reader's checks.
 
-use std::ops::Range;
-
 use basketry_model::{Attribute, Catalog, Clock, Dataset, ItemId, Numeric, Series, Time, Times};
 use proptest::prelude::*;
-use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use super::encode::write_in_blocks;
 use super::*;
 use crate::container::Fault;
+use crate::container::forgery::{assert_damage_is_noticed, forgeries};
 
 const VERSION_1: &[u8] = include_bytes!("../../../../testdata/version-1.bkt");
 
@@ -41,16 +39,6 @@ fn load(bytes: &[u8]) -> Result<Dataset, Fault> {
     read(bytes, bytes.len() as u64)
 }
 
-fn payloads(bytes: &[u8]) -> Vec<Range<usize>> {
-    let (mut payloads, mut at) = (Vec::new(), 20);
-    while let Some(&length) = bytes[at..].first_chunk() {
-        let end = at + 12 + u64::from_le_bytes(length) as usize;
-        payloads.push(at + 12..end);
-        at = end + 4;
-    }
-    payloads
-}
-
 #[test]
 fn version_1_is_read_and_written_as_it_always_was() {
     assert_eq!(load(VERSION_1).unwrap(), sample());
@@ -59,15 +47,7 @@ fn version_1_is_read_and_written_as_it_always_was() {
 
 #[test]
 fn every_cut_and_every_changed_bit_is_noticed() {
-    for place in 0..VERSION_1.len() {
-        assert!(matches!(load(&VERSION_1[..place]), Err(Fault::Truncated)), "cut at {place}");
-        for bit in 0..8 {
-            let mut bytes = VERSION_1.to_vec();
-            bytes[place] ^= 1 << bit;
-            assert!(matches!(load(&bytes), Err(Fault::Damaged(_) | Fault::Foreign)), "at {place}");
-        }
-    }
-    assert!(matches!(load(&[VERSION_1, b"\n"].concat()), Err(Fault::Damaged(_))));
+    assert_damage_is_noticed(VERSION_1, load);
 }
 
 #[test]
@@ -104,17 +84,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 20_000, ..Default::default() })]
 
     #[test]
-    fn a_forged_file_is_refused_or_sound(
-        changes in prop::collection::vec(any::<(Index, Index)>(), 1..4),
-        values in prop::array::uniform3(prop_oneof![0..5u8, Just(255), any::<u8>()]),
-    ) {
-        let (mut bytes, payloads) = (VERSION_1.to_vec(), payloads(VERSION_1));
-        for ((frame, place), value) in changes.into_iter().zip(values) {
-            let payload = frame.get(&payloads).clone();
-            bytes[payload.start + place.index(payload.len())] = value;
-            let checksum = crc32fast::hash(&bytes[payload.clone()]);
-            bytes[payload.end..][..4].copy_from_slice(&checksum.to_le_bytes());
-        }
+    fn a_forged_file_is_refused_or_sound(bytes in forgeries(VERSION_1)) {
         let Ok(data) = load(&bytes) else { return Ok(()) };
         let (catalog, rows) = (data.catalog(), data.transactions().len());
         prop_assert!(catalog.ids().all(|item| catalog.find(catalog.name(item)) == Some(item)));

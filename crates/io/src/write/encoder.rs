@@ -2,7 +2,7 @@
 
 use std::io;
 
-use basketry_model::{Axis, Field, ItemId, MeasureKind, Row, Schema};
+use basketry_model::{Axis, Field, ItemId, MeasureKind, Offer, OfferPart, Row, Schema};
 
 use super::Format;
 use super::spelling::{self, Dates, FimiWords, Names};
@@ -48,17 +48,19 @@ impl Encoder {
                 words.push_names(row.left, text);
                 words.push_ending(row.count, text);
             }
-            Self::Records(records) => records.push_row(row, &mut [], text),
+            Self::Records(records) => records.push_row(row, None, &mut [], text),
         }
     }
 
     /// The same for a run of sorted rows, whose numbers are often those of the row above.
-    pub(super) fn push_rows(&self, rows: &[Row<'_>], text: &mut Text) {
+    pub(super) fn push_rows(&self, rows: &[Row<'_>], offers: &[Offer<'_>], text: &mut Text) {
         let Self::Records(records) = self else {
             return rows.iter().for_each(|row| self.push_row(row, text));
         };
         let mut above = vec![None; records.schema.columns.len()];
-        rows.iter().for_each(|row| records.push_row(row, &mut above, text));
+        for (place, row) in rows.iter().enumerate() {
+            records.push_row(row, offers.get(place), &mut above, text);
+        }
     }
 }
 
@@ -118,13 +120,23 @@ impl Records {
     }
 
     /// `above` has the latest number of each column, or is empty.
-    fn push_row(&self, row: &Row<'_>, above: &mut [Option<Spelled>], text: &mut Text) {
+    fn push_row(
+        &self,
+        row: &Row<'_>,
+        offer: Option<&Offer<'_>>,
+        above: &mut [Option<Spelled>],
+        text: &mut Text,
+    ) {
         let period = self.dates.as_ref().zip(row.period);
         for (place, column) in self.schema.columns.iter().enumerate() {
             text.push::<32>(self.joints.get(place));
             match (column.field, period) {
                 (Field::Left, _) => self.push_itemset(row.left, text),
                 (Field::Right | Field::Mediator, _) => self.push_itemset(row.right, text),
+                (Field::Offer(part), _) => match offer {
+                    Some(offer) => self.push_offer(offer, part, text),
+                    None => self.push_missing(text),
+                },
                 (Field::Dependences, _) => self.push_two(row.dependences(), text),
                 (Field::Measure(measure), _) => {
                     let (value, start) = ((measure.value)(row, &self.schema), text.len());
@@ -154,6 +166,16 @@ impl Records {
             }
         }
         text.push::<8>(self.joints.get(self.schema.columns.len()));
+    }
+
+    /// In CSV the item keeps the braces of a list, so that no name is taken for a formula.
+    fn push_offer(&self, offer: &Offer<'_>, part: OfferPart, text: &mut Text) {
+        match (part, self.syntax) {
+            (OfferPart::Number, _) => spelling::push_count(offer.number.into(), text),
+            (OfferPart::Basket, _) => self.push_itemset(offer.basket, text),
+            (OfferPart::Item, Syntax::Csv) => self.push_itemset(&[offer.item], text),
+            (OfferPart::Item, Syntax::Json) => self.push_list(&[offer.item], b"", 1, b"", text),
+        }
     }
 
     fn push_itemset(&self, items: &[ItemId], text: &mut Text) {

@@ -23,12 +23,14 @@ pub enum Format {
     /// `1 5 9 (42)`: an itemset and its count. So that a name is always one word, blanks, control
     /// characters and `%` are percent-encoded as in a URL: `Hot%20chocolate`.
     Fimi,
+    /// Saved rules, which [`read_rules`](crate::read_rules) reads back.
+    Bkr,
     /// The number of results alone.
     Count,
 }
 
 impl Format {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Table,
         Self::Csv,
         Self::Jsonl,
@@ -36,6 +38,7 @@ impl Format {
         Self::Pmml,
         Self::Html,
         Self::Fimi,
+        Self::Bkr,
         Self::Count,
     ];
 
@@ -48,6 +51,7 @@ impl Format {
             "pmml" => Some(Self::Pmml),
             "html" | "htm" => Some(Self::Html),
             "fimi" | "dat" => Some(Self::Fimi),
+            "bkr" => Some(Self::Bkr),
             _ => None,
         }
     }
@@ -61,6 +65,7 @@ impl Format {
             Self::Pmml => "pmml",
             Self::Html => "html",
             Self::Fimi => "fimi",
+            Self::Bkr => "bkr",
             Self::Count => "count",
         }
     }
@@ -97,7 +102,7 @@ mod tests {
         }
         assert_eq!(
             "xml".parse::<Format>().unwrap_err().to_string(),
-            "\"xml\" is not a format: choose from table, csv, jsonl, parquet, pmml, html, fimi, count"
+            "\"xml\" is not a format: choose from table, csv, jsonl, parquet, pmml, html, fimi, bkr, count"
         );
         assert_eq!(Format::from_path(Path::new("out/Rules.CSV")), Some(Format::Csv));
         assert_eq!(Format::from_path(Path::new("rules.csv.gz")), None);

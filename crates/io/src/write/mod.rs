@@ -45,7 +45,8 @@ const BLOCKS_PER_THREAD: usize = 4;
 /// # Errors
 ///
 /// Those of `out`, and [`io::ErrorKind::InvalidInput`] for rules or periods in [`Format::Fimi`],
-/// for indirect associations in [`Format::Pmml`], and for [`Format::Html`].
+/// for indirect associations in [`Format::Pmml`], for all but rules in [`Format::Bkr`], and for
+/// [`Format::Html`].
 pub fn write(results: &Results, format: Format, out: &mut (impl Write + Send)) -> io::Result<()> {
     match format {
         Format::Table => write_table(results, results.len(), None, out)?,
@@ -59,6 +60,7 @@ pub fn write(results: &Results, format: Format, out: &mut (impl Write + Send)) -
         #[cfg(feature = "parquet")]
         Format::Parquet => parquet::write(results, out)?,
         Format::Pmml => pmml::write(results, out)?,
+        Format::Bkr => crate::saved_rules::write(results, out)?,
         Format::Html => {
             let reason = "an HTML page needs more than the results: use `Report::write`";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
@@ -91,12 +93,13 @@ fn write_lines(
             // Sorted rows lie all over memory. Tight loops fetch many at once; formatting would
             // wait for each in turn.
             let positions = start..results.len().min(start + BLOCK_ROWS);
+            let offers = results.offers(positions.clone());
             let rows: Vec<_> = positions.map(|position| results.get(position)).collect();
             let ends = rows.iter().map(|row| (row.left.first(), row.right.last()));
             ends.for_each(|(first, last)| {
                 _ = std::hint::black_box((first.copied(), last.copied()))
             });
-            encoder.push_rows(&rows, &mut text);
+            encoder.push_rows(&rows, &offers, &mut text);
             *block = text;
         };
         rayon::join(|| write_batch(&ready), || next.par_iter_mut().enumerate().for_each(fill)).0?;

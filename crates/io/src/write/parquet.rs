@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use basketry_model::{Axis, Column, Field, ItemId, MeasureKind, Moment, Period, Results, Row};
+use basketry_model::{
+    Axis, Column, Field, ItemId, MeasureKind, Moment, Offer, OfferPart, Period, Results, Row,
+};
 use bytes::Bytes;
 use parquet::basic::Compression;
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
@@ -38,12 +40,13 @@ fn write_groups(results: &Results, out: &mut (impl Write + Send)) -> Result<()> 
 
     for start in (0..results.len()).step_by(GROUP_ROWS) {
         let positions = start..results.len().min(start + GROUP_ROWS);
+        let offers = results.offers(positions.clone());
         let rows: Vec<_> = positions.map(|position| results.get(position)).collect();
         let encode = |place: usize| -> Result<(Bytes, ColumnCloseResult)> {
             let mut bytes = TrackedWrite::new(Vec::new());
             let pages = Box::new(SerializedPageWriter::new(&mut bytes));
             let mut writer = get_column_writer(leaves[place].clone(), properties.clone(), pages);
-            write_cells(&mut writer, columns[place].field, &rows, results)?;
+            write_cells(&mut writer, columns[place].field, &rows, &offers, results)?;
             let closed = writer.close()?;
             Ok((bytes.into_inner()?.into(), closed))
         };
@@ -63,6 +66,9 @@ fn declaration(&Column { name, field }: &Column, results: &Results) -> String {
     };
     let (stored, meaning) = match field {
         Field::Left | Field::Right | Field::Mediator => return list("binary element (STRING)"),
+        Field::Offer(OfferPart::Basket) => return list("binary element (STRING)"),
+        Field::Offer(OfferPart::Item) => ("binary", "(STRING)"),
+        Field::Offer(OfferPart::Number) => ("int64", ""),
         Field::Dependences => return list("double element"),
         Field::Start | Field::End => match schema.axis.map(|it| it.start_of(it.whole().start)) {
             Some(Moment::Date(_)) => ("int32", "(DATE)"),
@@ -83,6 +89,7 @@ fn write_cells(
     writer: &mut ColumnWriter<'_>,
     field: Field,
     rows: &[Row<'_>],
+    offers: &[Offer<'_>],
     results: &Results,
 ) -> Result<()> {
     let schema = results.schema();
@@ -107,11 +114,21 @@ fn write_cells(
     let mut name = |&item: &ItemId| {
         names[item.index()].get_or_insert_with(|| schema.catalog.name(item).into()).clone()
     };
+    let mut offers = offers.chunks(BATCH_ROWS);
     for batch in rows.chunks(BATCH_ROWS) {
-        let rows = batch.iter();
+        let (rows, offers) = (batch.iter(), offers.next().unwrap_or_default());
         match (&mut *writer, field) {
+            (ColumnWriter::ByteArrayColumnWriter(writer), Field::Offer(OfferPart::Item)) => {
+                let items = offers.iter().map(|offer| name(&offer.item));
+                writer.write_batch(&Vec::from_iter(items), None, None)
+            }
+            (ColumnWriter::Int64ColumnWriter(writer), Field::Offer(_)) => {
+                let numbers = offers.iter().map(|offer| offer.number.into());
+                writer.write_batch(&Vec::from_iter(numbers), None, None)
+            }
             (ColumnWriter::ByteArrayColumnWriter(writer), _) => {
-                let lists = rows.map(|row| match field {
+                let lists = rows.enumerate().map(|(place, row)| match field {
+                    Field::Offer(_) => offers[place].basket,
                     Field::Left => row.left,
                     _ => row.right,
                 });

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use basketry_model::{Axis, Column, Field, ItemId, MeasureKind, Period, Results, Row, Schema};
+use basketry_model::{
+    Axis, Column, Field, ItemId, MeasureKind, Offer, OfferPart, Period, Results, Row, Schema,
+};
 use textwrap::core::display_width;
 
 use super::{cells, legend};
@@ -14,6 +16,9 @@ const ARROW: &str = "→ ";
 /// Widths of an item list: one at which product names seldom break, and one that is just legible.
 const ROOMY: usize = 28;
 const TIGHT: usize = 16;
+
+/// A longer basket would push its recommendations far apart.
+const MOST_OF_BASKET: usize = 4;
 
 /// The order in which numbers give way on a narrow terminal, each with the width of item list that
 /// it is given up for. `None` stands for measures that are not listed, which the user asked for.
@@ -56,7 +61,8 @@ pub fn write_table(
     }
 
     if !rows.is_empty() {
-        let fill = |column| TableColumn::new(column, &rows, schema);
+        let offers = results.offers(0..rows.len());
+        let fill = |column| TableColumn::new(column, &rows, &offers, schema);
         let mut columns: Vec<_> = schema.columns.iter().map(fill).collect();
         let hidden = hide_numbers(&mut columns, width);
         if !hidden.is_empty() {
@@ -88,7 +94,7 @@ struct TableColumn {
 }
 
 impl TableColumn {
-    fn new(column: &Column, rows: &[Row<'_>], schema: &Schema) -> Self {
+    fn new(column: &Column, rows: &[Row<'_>], offers: &[Offer<'_>], schema: &Schema) -> Self {
         let names = |items: &[ItemId]| {
             items.iter().map(|&item| cells::name(schema.catalog.name(item))).collect()
         };
@@ -101,6 +107,16 @@ impl TableColumn {
             Field::Right | Field::Mediator => rows.iter().map(|row| names(row.right)).collect(),
             Field::Start => dates(|axis, period| axis.label(period.interval.start)),
             Field::End => dates(|axis, period| axis.end_label(period.interval.end)),
+            Field::Offer(part) => {
+                // A basket is shown once, beside its best item.
+                let cell = |(row, offer): (usize, &Offer<'_>)| match part {
+                    OfferPart::Item => names(&[offer.item]),
+                    _ if row > 0 && offers[row - 1].number == offer.number => Vec::new(),
+                    OfferPart::Number => vec![offer.number.to_string()],
+                    OfferPart::Basket => abridged(names(offer.basket)),
+                };
+                offers.iter().enumerate().map(cell).collect()
+            }
             Field::Dependences => {
                 let values: Vec<_> = rows.iter().flat_map(Row::dependences).collect();
                 let numbers = cells::numbers(&values, MeasureKind::Score);
@@ -119,7 +135,13 @@ impl TableColumn {
     }
 
     fn is_list(&self) -> bool {
-        matches!(self.field, Field::Left | Field::Right | Field::Mediator)
+        matches!(
+            self.field,
+            Field::Left
+                | Field::Right
+                | Field::Mediator
+                | Field::Offer(OfferPart::Basket | OfferPart::Item)
+        )
     }
 
     fn is_number(&self) -> bool {
@@ -147,6 +169,14 @@ impl TableColumn {
         }
         lines
     }
+}
+
+fn abridged(mut names: Vec<String>) -> Vec<String> {
+    if names.len() > MOST_OF_BASKET {
+        let rest = names.drain(MOST_OF_BASKET - 1..).count();
+        names.push(format!("… {rest} more"));
+    }
+    names
 }
 
 /// The width of the table if no item list is wider than `list_width`.

@@ -3,12 +3,13 @@
 
 use std::borrow::Cow;
 
+use basketry_model::ItemId;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::container::{Fault, ensure};
+use super::{Fault, ensure};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Packed<'a> {
+pub(crate) struct Packed<'a> {
     width: Width,
     #[serde(borrow, serialize_with = "as_byte_string")]
     bytes: Cow<'a, [u8]>,
@@ -23,7 +24,7 @@ enum Width {
 }
 
 impl Packed<'_> {
-    pub(super) fn new(numbers: impl Iterator<Item = u64> + Clone) -> Self {
+    pub(crate) fn new(numbers: impl Iterator<Item = u64> + Clone) -> Self {
         let (width, bytes) = match numbers.clone().max().unwrap_or(0) {
             ..=0xFF => (Width::One, narrow::<1>(numbers)),
             0x100..=0xFFFF => (Width::Two, narrow::<2>(numbers)),
@@ -33,13 +34,24 @@ impl Packed<'_> {
         Self { width, bytes: bytes.into() }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn of_items(items: &[ItemId]) -> Self {
+        Self::new(items.iter().map(|item| item.index() as u64))
+    }
+
+    /// Whether `values` are all whole and below 2^32; and they themselves if so, or else their bits.
+    pub(crate) fn of_floats(values: impl Iterator<Item = f64> + Clone) -> (bool, Self) {
+        let is_whole =
+            values.clone().all(|value| f64::from(value as u32).to_bits() == value.to_bits());
+        (is_whole, Self::new(values.map(|it| if is_whole { it as u64 } else { it.to_bits() })))
+    }
+
+    pub(crate) fn len(&self) -> usize {
         self.bytes.len() >> self.width as u32
     }
 
     /// Fills `out`, which must be as long as this, with what `convert` makes of each number.
     #[inline]
-    pub(super) fn unpack<T>(
+    pub(crate) fn unpack<T>(
         &self,
         out: &mut [T],
         convert: impl FnMut(u64) -> T,
@@ -55,7 +67,16 @@ impl Packed<'_> {
         Ok(())
     }
 
-    pub(super) fn to_vec(&self) -> Result<Vec<usize>, Fault> {
+    /// Fills `out` with the finite numbers that [`of_floats`](Self::of_floats) packed.
+    pub(crate) fn unpack_floats(&self, out: &mut [f64], is_whole: bool) -> Result<(), Fault> {
+        if is_whole {
+            return self.unpack(out, |whole| f64::from(whole as u32));
+        }
+        self.unpack(out, f64::from_bits)?;
+        ensure(out.iter().fold(true, |all, it| all & it.is_finite()), "a number is not finite")
+    }
+
+    pub(crate) fn to_vec(&self) -> Result<Vec<usize>, Fault> {
         let mut numbers = vec![0; self.len()];
         self.unpack(&mut numbers, |number| number as usize).map(|()| numbers)
     }

@@ -1,10 +1,18 @@
 //! The checked envelope of our binary files: a magic number, a format version, and then frames,
 //! each of which is one bincode value behind its length and checksums.
 
+mod catalog;
+#[cfg(test)]
+pub(crate) mod forgery;
+mod packed;
+
 use std::io::{self, Read, Write};
 
 use bincode::config::{self, Configuration, Fixint, LittleEndian};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::catalog::CatalogEntry;
+pub(crate) use self::packed::Packed;
 
 const ENCODING: Configuration<LittleEndian, Fixint> = config::standard().with_fixed_int_encoding();
 
