@@ -5,7 +5,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use basketry_model::{Fraction, ItemId, Measure, MinSupport, Progress, Row, Rows, Schema, Target};
-use basketry_rules::measures::{CONFIDENCE, COUNT, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT};
+use basketry_rules::measures::{
+    CONFIDENCE, COUNT, COVERAGE, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT,
+};
 
 use crate::ladder::{self, lowest};
 use crate::search::{Halt, Search};
@@ -176,8 +178,10 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
         if let Some(filtered) = filters::closest(search) {
             return Some(filtered);
         }
-        // The count of a negative rule says nothing of the support that would find it.
-        let search = (!search.scope.options.negative).then(|| search.unfiltered())?;
+        let search = search.unfiltered();
+        if search.scope.options.negative {
+            return best_at_lower_count(search.up_to_length(search.shortest()), &COVERAGE, schema);
+        }
         if search.scope.kind == Kind::Indirect {
             return indirect::closest(search, schema);
         }
@@ -238,10 +242,20 @@ pub(crate) fn in_words(search: Search<'_>, row: &Row<'_>, schema: &Schema) -> St
     describe(row, schema)
 }
 
+/// The result with the greatest `measure` at the highest round count that gives any, in words.
+pub(crate) fn best_at_lower_count(
+    search: Search<'_>,
+    measure: &'static Measure,
+    schema: &Schema,
+) -> Option<String> {
+    let counts = ladder::counts(search.total()).into_iter();
+    let found = strictest(counts.map(|n| search.with(|it| it.support = MinSupport::count(n))))?;
+    let (row, count) = (best(found, measure, schema)?, found.thresholds.support.count);
+    Some(format!("{row}, with --min-count {count} as the only support"))
+}
+
 /// The last of ever stricter searches that has any result.
-pub(crate) fn strictest<'a>(
-    searches: impl DoubleEndedIterator<Item = Search<'a>>,
-) -> Option<Search<'a>> {
+fn strictest<'a>(searches: impl DoubleEndedIterator<Item = Search<'a>>) -> Option<Search<'a>> {
     let searches: Vec<_> = searches.rev().collect();
     let has_results =
         |search: Search<'_>| matches!(search.trial(0), Err(Halt::TooMany(_))).then_some(());

@@ -6,11 +6,11 @@ use basketry_model::{Column, Field, Fraction, MinSupport, Row, Rows, Schema};
 use basketry_rules::IndirectTask;
 use basketry_rules::measures::{DEPENDENCE, PAIR_SUPPORT, WEIGHTED_PAIR_SUPPORT};
 
-use crate::advice::{best, names, strictest};
+use crate::advice::{best, best_at_lower_count, names};
 use crate::error::refuse;
 use crate::search::Search;
 use crate::summary::{self, percent, three_digits};
-use crate::{Error, Kind, Options, ladder};
+use crate::{Error, Kind, Options};
 
 const DEFAULT_DEPENDENCE: Fraction = Fraction::decimal(2, 1);
 
@@ -129,16 +129,11 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
     let short = search.up_to_length(search.shortest());
     let loose = short.with(|it| it.pairing.min_dependence = Fraction::ZERO);
     let strongest = |search| best(search, &DEPENDENCE, schema);
-    let rarer = |search: Search<'_>, also: &str| {
-        let counts = ladder::counts(search.total()).into_iter();
-        let found = strictest(counts.map(|n| search.with(|it| it.support = MinSupport::count(n))))?;
-        let (row, count) = (best(found, &DEPENDENCE, schema)?, found.thresholds.support.count);
-        Some(format!("{row}, with --min-count {count} as the only support{also}"))
-    };
+    let rarer = |search| best_at_lower_count(search, &DEPENDENCE, schema);
     let any_lift = loose.with(|it| it.pairing.max_lift = MaxLift(None));
     strongest(loose)
-        .or_else(|| rarer(loose, ""))
-        .or_else(|| rarer(any_lift, " and --max-pair-lift none"))
+        .or_else(|| rarer(loose))
+        .or_else(|| Some(rarer(any_lift)? + " and --max-pair-lift none"))
 }
 
 pub(crate) fn describe(row: &Row<'_>, schema: &Schema) -> String {

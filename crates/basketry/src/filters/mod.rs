@@ -4,7 +4,7 @@
 mod bounds;
 mod sink;
 
-use basketry_model::{Fraction, Precision, Schema};
+use basketry_model::{Fraction, Precision, Row, Schema};
 use basketry_rules::Holm;
 use basketry_rules::measures::FISHER_P;
 
@@ -124,14 +124,18 @@ impl Source<'_> {
 }
 
 /// When the filters alone leave `search` empty: the result that does best by one that nothing
-/// passes, or else by any, with its value there.
+/// passes, or else by any, with its value there. One that passes the other bounds comes first.
 pub(crate) fn closest(search: Search<'_>) -> Option<String> {
     let Filters { cuts, significant, schema, .. } = search.filters()?;
     let rows = advice::sample(search.unfiltered())?;
     let by_p = significant.map(|_| Order { measure: &FISHER_P, ascending: true });
     let hopeless = cuts.iter().find(|cut| !rows.iter().any(|row| cut.admits(&row, schema)));
     let order = hopeless.map(Cut::order).or(by_p).or(cuts.first().map(Cut::order))?;
-    let row = rows.get(*order.arrange(&rows, schema).first()? as usize);
+    let mut ranked = order.arrange(&rows, schema).into_iter().map(|at| rows.get(at as usize));
+    let others = cuts.iter().filter(|cut| cut.order().measure.name != order.measure.name);
+    let passes_others = |row: &Row<'_>| others.clone().all(|cut| cut.admits(row, schema));
+    let best = ranked.next()?;
+    let row = std::iter::once(best).chain(ranked).find(passes_others).unwrap_or(best);
     let value = (order.measure.value)(&row, schema);
     let value = format!("{value:.3e}").parse().map_or(String::new(), number);
     let words = advice::in_words(search, &row, schema);

@@ -4,7 +4,7 @@ use basketry::model::{Dataset, Fraction, Numeric, Progress, Row, Series};
 use basketry::rules::measures;
 use basketry::{Bound, Error, Kind, MaxResults, Options, Query, TimeModel};
 use basketry_oracle::strategies::{
-    Size, cases, config, fuzzy_cases, ring_cases, shares, targeted_cases, weighted_cases,
+    Size, cases, config, fuzzy_cases, shares, targeted_cases, weighted_cases,
 };
 use basketry_oracle::{Finding, Mode, Question, findings};
 use proptest::prelude::*;
@@ -70,8 +70,7 @@ proptest! {
     }
 
     #[test]
-    fn non_redundant_rules_are_the_oracles((data, question) in prop_oneof![4 => any_cases(&MODES), 1 => ring_cases(Size::SMALL)], confidence in shares(0..=100)) {
-        prop_assume!(question.lengths.max() > 1);
+    fn non_redundant_rules_are_the_oracles((data, question) in any_cases(&MODES), confidence in shares(0..=100)) {
         let mut expected = basketry_oracle::rules(&data, &question, confidence);
         expected.retain(|rule| !basketry_oracle::is_redundant(&data, &question, rule));
         let options = Options { non_redundant: true, min_confidence: Some(confidence), ..weighted_options(&data, &question) };
@@ -226,7 +225,7 @@ fn constraints_and_the_top_select_from_negative_and_filtered_rules() {
     let data = Dataset::from_baskets((0..400u32).map(|n| {
         (0..7).filter(move |bit| (n * n / 3 + n * bit) % (bit + 3) < 2).map(|bit| bit.to_string())
     }));
-    let (item, name) = (data.catalog().find("2").unwrap(), || vec!["2".to_owned()]);
+    let name = |item| vec![data.catalog().name(item).to_owned()];
     for options in [
         Options { negative: true, ..at_count(20) },
         Options { non_redundant: true, min: bounds(&["lift=1.01"]), ..at_count(20) },
@@ -243,16 +242,24 @@ fn constraints_and_the_top_select_from_negative_and_filtered_rules() {
         if options.significant.is_some() {
             continue;
         }
-        for (constrained, left, right) in [
-            (Options { antecedent: name(), ..options.clone() }, true, false),
-            (Options { consequent: name(), ..options.clone() }, false, true),
-            (Options { include: name(), ..options.clone() }, true, true),
+        let (x, y) = (all[0].left[0], all[0].right[0]);
+        for (constrained, item, left, right) in [
+            (Options { antecedent: name(x), ..options.clone() }, x, true, false),
+            (Options { consequent: name(y), ..options.clone() }, y, false, true),
+            (Options { include: name(y), ..options.clone() }, y, true, true),
         ] {
             let mut expected = all.clone();
             expected
                 .retain(|it| left && it.left.contains(&item) || right && it.right.contains(&item));
-            assert!(!expected.is_empty());
             assert_eq!(found(constrained), expected);
         }
     }
+}
+
+#[test]
+fn with_no_negative_rule_a_support_that_has_some_is_named() {
+    let data = Dataset::from_baskets([["a"], ["a"], ["a"], ["b"], ["b"]]);
+    let (_, summary) =
+        collect(Kind::Rules, Options { negative: true, ..at_count(3) }, &data).unwrap();
+    assert!(summary.closest().unwrap().ends_with("with --min-count 2 as the only support"));
 }

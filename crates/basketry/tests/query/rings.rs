@@ -13,12 +13,14 @@ proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn rules_on_a_ring_are_the_oracles((data, question) in ring_cases(Size::SMALL), confidence in shares(0..=100)) {
+    fn rules_on_a_ring_are_the_oracles((data, question) in ring_cases(Size::SMALL), confidence in shares(0..=100), non_redundant: bool) {
         let ring = question.timeline(&data).unwrap().axis().ring().unwrap();
         let is_after_midnight = |time: &Time| time.to_civil().hour() > 0;
         prop_assume!(question.lengths.max() >= 2 && (ring != Ring::HourOfDay || data.times().unwrap().values.iter().any(is_after_midnight)));
-        let options = Options { when: on(ring).when, granule: None, active_since: None, min_confidence: Some(confidence), ..options(&data, &question) };
-        assert_gives(Kind::Rules, options, &data, &basketry_oracle::rules(&data, &question, confidence), "lift");
+        let options = Options { when: on(ring).when, granule: None, active_since: None, min_confidence: Some(confidence), non_redundant, ..options(&data, &question) };
+        let mut expected = basketry_oracle::rules(&data, &question, confidence);
+        expected.retain(|rule| !(non_redundant && basketry_oracle::is_redundant(&data, &question, rule)));
+        assert_gives(Kind::Rules, options, &data, &expected, "lift");
     }
 }
 

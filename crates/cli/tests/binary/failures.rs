@@ -31,6 +31,8 @@ fn bad_usage_is_refused_before_the_input_is_read() {
         ("rules --sort surprise", "needs --when"),
         ("rules --sort lfit", "confidence, lift"),
         ("rules --sort lift:up", "asc or desc"),
+        ("rules --min lift", "such as lift=3"),
+        ("rules --measures all --format count", "no place for --measures"),
         ("rules --format fimi", "--format csv"),
         ("itemsets --when periods -o out.fimi", "--format csv"),
         ("rules --format csv --rows 5", "--rows"),
