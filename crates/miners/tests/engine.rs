@@ -134,6 +134,7 @@ proptest! {
     fn required_items(
         (data, question) in sizes_for_targets().prop_flat_map(|size| prop_oneof![
             cases(size, MODES), targeted_cases(size, MODES), fuzzy_cases(size, MODES), weighted_cases(size),
+            ring_cases(Size::SMALL),
         ]),
         picks in prop::collection::vec(any::<Index>(), 1..4),
         source: Index,
