@@ -243,7 +243,8 @@ impl Source<'_> {
             self.generate(itemsets, &Index::new(itemsets), sink)
         } else {
             let timeline = scope.dating.as_ref().map(|dating| &dating.timeline);
-            self.generate(itemsets, &Recount::new(&scope.data, timeline, itemsets), sink)
+            let counts = Recount::new(&scope.data, timeline, itemsets);
+            self.generate(itemsets, &counts.around(itemsets, self.search.required()), sink)
         };
         match flow.is_break() {
             true if progress.is_cancelled() => Err(Stopped::Cancelled),

@@ -8,6 +8,8 @@ use basketry_kernels::Covers;
 use basketry_model::{Dataset, Interval, ItemId, Precision, Rows, Timeline};
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
+use crate::slots::Slots;
+
 /// Knows the count of every subset of some itemsets.
 pub trait Counts: Sync {
     /// The count of the sorted `items`, within `interval` or else over all the data.
@@ -50,6 +52,7 @@ pub struct Recount<'a> {
     covers: Covers<'a>,
     data: &'a Dataset,
     timeline: Option<&'a Timeline>,
+    slots: Option<Slots<'a>>,
     memo: Memo,
 }
 
@@ -57,7 +60,13 @@ impl<'a> Recount<'a> {
     /// Prepares to count the subsets of `itemsets`, whose periods, if any, lie on `timeline`.
     pub fn new(data: &'a Dataset, timeline: Option<&'a Timeline>, itemsets: &Rows) -> Self {
         let items = itemsets.iter().flat_map(|row| row.left).copied();
-        Self { covers: Covers::new(data, items), data, timeline, memo: Memo::new() }
+        Self { covers: Covers::new(data, items), data, timeline, slots: None, memo: Memo::new() }
+    }
+
+    /// Counts each side of `itemsets` only once, given that they all hold the sorted `required`.
+    pub fn around(self, itemsets: &'a Rows, required: &'a [ItemId]) -> Self {
+        let slots = self.timeline.is_none().then(|| Slots::new(itemsets, required)).flatten();
+        Self { slots, ..self }
     }
 }
 
@@ -82,7 +91,8 @@ impl Recount<'_> {
         if self.timeline.is_some() && self.data.precision() == Precision::Whole {
             return count();
         }
-        self.memo.get_or((items, range.clone()), count)
+        let slotted = self.slots.as_ref().and_then(|slots| slots.get_or(items, count));
+        slotted.unwrap_or_else(|| self.memo.get_or((items, range.clone()), count))
     }
 }
 

@@ -27,6 +27,7 @@ pub mod measures;
 mod negative;
 mod recommend;
 mod redundancy;
+mod slots;
 mod split;
 mod workers;
 
