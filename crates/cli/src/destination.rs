@@ -43,6 +43,10 @@ impl Destination {
         if matches!(format, Format::Fimi | Format::Count) && !output.measures.is_empty() {
             return Err(Failure::Usage(format!("--format {format} has no place for --measures")));
         }
+        if format == Format::Bkr && flags.is_negative() {
+            let problem = "bkr holds rules to recommend by, and --negative finds what to avoid: use another --format";
+            return Err(Failure::Usage(problem.to_owned()));
+        }
         if format == Format::Bkr && kind != Kind::Rules {
             let problem = "bkr holds only rules: use `basketry rules`, or another --format";
             return Err(Failure::Usage(problem.to_owned()));

@@ -373,6 +373,10 @@ impl Mining {
         self.time.when.is_some()
     }
 
+    pub(crate) fn is_negative(&self) -> bool {
+        self.filters.negative
+    }
+
     /// Every file or folder that is read.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         let Numbers { memberships, weights, .. } = &self.numbers;

@@ -31,6 +31,7 @@ fn bad_usage_is_refused_before_the_input_is_read() {
         ("rules --sort surprise", "needs --when"),
         ("rules --sort lfit", "confidence, lift"),
         ("rules --sort lift:up", "asc or desc"),
+        ("rules --negative --format bkr", "--negative finds what to avoid"),
         ("rules --min lift", "such as lift=3"),
         ("rules --measures all --format count", "no place for --measures"),
         ("rules --format fimi", "--format csv"),
