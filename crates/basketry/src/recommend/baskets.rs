@@ -164,6 +164,12 @@ impl Baskets<'_> {
         self.catalog.ids().map(|item| self.catalog.name(item)).chain(strangers)
     }
 
+    /// Whether `id` is a stranger that names an attribute, and gives it no value.
+    pub(super) fn lacks_value(&self, id: usize) -> bool {
+        let stranger = id.checked_sub(self.catalog.len()).map(|place| &self.strangers[place]);
+        stranger.is_some_and(|it| it.attribute.is_some() && !it.name.contains('='))
+    }
+
     /// A basket's known items, and the attributes of its strangers.
     pub(super) fn get(&self, place: usize) -> (Vec<ItemId>, Vec<usize>) {
         let basket = self.items.get(place);

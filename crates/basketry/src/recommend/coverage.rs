@@ -14,8 +14,11 @@ pub struct Coverage {
     recommendations: usize,
     baskets: usize,
     answered: usize,
-    /// The baskets' items that are in no antecedent, and those that the mined data did not have.
+    /// The baskets' items that are in no antecedent.
     idle: Vec<String>,
+    /// Those that the rules know only as attributes.
+    bare: Vec<String>,
+    /// Those that the mined data did not have.
     unknown: Vec<String>,
 }
 
@@ -28,9 +31,11 @@ impl Coverage {
     ) -> Self {
         let mut is_met = vec![false; baskets.items.distinct_items()];
         baskets.items.iter().flatten().for_each(|item| is_met[item.index()] = true);
-        let (mut idle, mut unknown) = (Vec::new(), Vec::new());
+        let (mut idle, mut bare, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
         for (id, name) in baskets.names().enumerate().filter(|&(id, _)| is_met[id]) {
-            if id >= baskets.catalog.len() {
+            if baskets.lacks_value(id) {
+                bare.push(name.to_owned());
+            } else if id >= baskets.catalog.len() {
                 unknown.push(name.to_owned());
             } else if !index.has_rules_for(ItemId::new(id)) {
                 idle.push(name.to_owned());
@@ -38,7 +43,7 @@ impl Coverage {
         }
         let (recommendations, mut latest) = (places.len(), None);
         let answered = places.filter(|&place| latest.replace(place) != Some(place)).count();
-        Self { recommendations, baskets: baskets.items.len(), answered, idle, unknown }
+        Self { recommendations, baskets: baskets.items.len(), answered, idle, bare, unknown }
     }
 
     /// How many recommendations there are, and for how many of the baskets.
@@ -61,7 +66,11 @@ impl Coverage {
             };
             (!names.is_empty()).then(|| format!("{lead}: {}{rest}", listed.join(", ")))
         };
-        let kinds = [("No rules for", &self.idle), ("Not in the mined data", &self.unknown)];
+        let kinds = [
+            ("No rules for", &self.idle),
+            ("The rules need a value, such as --quantity COL --fuzzy reads, for", &self.bare),
+            ("Not in the mined data", &self.unknown),
+        ];
         kinds.into_iter().filter_map(note).collect()
     }
 }

@@ -121,7 +121,7 @@ impl<'a> Recommender<'a> {
             true => counted(all, "rule"),
             false => format!("{} of {}", grouped(used), counted(all, "rule")),
         };
-        words.extend(self.at.map(|at| format!(" in force at {at}")));
+        words.extend(self.at.map(|at| format!(", those in force at {at}")));
         let negative = self.rules.iter().filter(|rule| is_negative(rule, self.rules)).count();
         if negative > 0 {
             words += &format!(" ({} left out)", counted(negative, "negative rule"));

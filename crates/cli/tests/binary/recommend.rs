@@ -23,7 +23,7 @@ fn offered(folder: &Folder, arguments: &str) -> String {
     Vec::from_iter(lines.lines().map(offer)).join(" ")
 }
 
-fn assert_refused(folder: &Folder, arguments: &str, status: i32, message: &str) {
+fn assert_says(folder: &Folder, arguments: &str, status: i32, message: &str) {
     let outcome = folder.run(arguments);
     assert!(outcome.status == Some(status) && outcome.stderr.contains(message), "{outcome:?}");
 }
@@ -73,8 +73,8 @@ fn at_keeps_the_rules_that_hold_then() {
     for (at, expected) in [("", "1c 1b"), ("--at 7", "1c 1b"), ("--at 5", ""), ("--at -3", "")] {
         assert_eq!(offered(&folder, &format!("dated.bkr --basket p {at}")), expected, "{at}");
     }
-    assert_refused(&folder, "recommend dated.bkr --basket p --at 2024-01-01", 2, "give an integer");
-    assert_refused(&folder, "recommend drinks.bkr --basket m --at 7", 2, "mine them with --when");
+    assert_says(&folder, "recommend dated.bkr --basket p --at 2024-01-01", 2, "give an integer");
+    assert_says(&folder, "recommend drinks.bkr --basket m --at 7", 2, "mine them with --when");
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn at_finds_the_slot_of_a_ring() {
     );
     assert_eq!(offered(&folder, "bar.bkr --basket tea --at 2031-01-01T00:30"), "1rum");
     assert_eq!(offered(&folder, "bar.bkr --basket tea --at 2031-01-01T12:00"), "1jam");
-    assert_refused(&folder, "recommend bar.bkr --basket tea --at 2031-01-01", 2, "and a time");
+    assert_says(&folder, "recommend bar.bkr --basket tea --at 2031-01-01", 2, "and a time");
 }
 
 #[test]
@@ -106,8 +106,10 @@ fn numbers_become_terms_and_rivals_are_not_offered() {
         let offers = offered(&folder, &format!("days.bkr new.csv --layout table {flags}"));
         assert_eq!(offers, "1sky=blue 2sky=grey 3heat=low");
     }
-    assert_refused(&folder, "recommend days.bkr --basket heta=3", 2, "Did you mean \"heat\"?");
-    assert_refused(&folder, "recommend days.bkr --basket heat", 2, "needs a value");
+    assert_says(&folder, "recommend days.bkr --basket heta=3", 2, "Did you mean \"heat\"?");
+    assert_says(&folder, "recommend days.bkr --basket heat", 2, "needs a value");
+    folder.write("bare.csv", "heat,tea\n");
+    assert_says(&folder, "recommend days.bkr bare.csv --layout baskets", 0, "reads, for: \"heat\"");
 }
 
 #[test]
@@ -124,8 +126,8 @@ fn items_are_known_by_name_or_code_and_only_a_slip_is_an_error() {
     let rows = command.arg(r"salt\, coarse").output().unwrap().stdout;
     assert!(String::from_utf8(rows).unwrap().contains("\n1,\"{salt\\, coarse}\",{=lemon},"));
 
-    assert_refused(&folder, "recommend named.bkr --basket =lemons", 0, "No rules for: \"=lemons\"");
-    assert_refused(&folder, "recommend named.bkr --basket =lemno", 2, "Did you mean \"=lemon\"?");
+    assert_says(&folder, "recommend named.bkr --basket =lemons", 0, "No rules for: \"=lemons\"");
+    assert_says(&folder, "recommend named.bkr --basket =lemno", 2, "Did you mean \"=lemon\"?");
 }
 
 #[test]
@@ -156,6 +158,6 @@ fn the_wrong_file_or_flag_is_named() {
         ("recommend drinks.bkr --basket m -o offers.pmml", 2, "no place for a basket"),
         ("recommend drinks.bkr --basket m -o drinks.bkr", 2, "would replace the input"),
     ] {
-        assert_refused(&folder, arguments, status, message);
+        assert_says(&folder, arguments, status, message);
     }
 }
