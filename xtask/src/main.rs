@@ -23,7 +23,7 @@ enum Task {
     /// Check formatting, lints and docs, and run every test and the quick experiments
     Ci,
     /// Time basketry beside each peer that is installed, and check that the results agree
-    Bench(bench::Options),
+    Bench(Box<bench::Options>),
     /// Compare the published algorithms on generated data, in tables and plots
     #[command(disable_help_flag = true)]
     Experiments(experiments::Options),

@@ -26,7 +26,7 @@ pub(crate) struct PeriodFinder<'a> {
     bar: Bar,
     windows: Windows,
     /// Finds the periods instead, if the axis is a ring.
-    arcs: Option<Arcs>,
+    arcs: Option<Box<Arcs>>,
     min_span: u32,
     /// A count that no period falls below.
     floor: f64,
@@ -91,7 +91,7 @@ impl<'a> PeriodFinder<'a> {
     pub(crate) fn new(task: &Task<'_>, time: Temporal<'a>) -> Self {
         let Temporal { timeline, active_since, min_surge: surge, .. } = time;
         let (min_span, precision) = (time.min_span.max(1), task.data.precision());
-        let arcs = timeline.axis().ring().map(|_| Arcs::new(timeline, min_span));
+        let arcs = timeline.axis().ring().map(|_| Box::new(Arcs::new(timeline, min_span)));
         // An arc that wraps is no window, but it has a slot.
         let windows = Windows::new(timeline, if arcs.is_some() { 1 } else { min_span });
         let floor = windows

@@ -27,7 +27,7 @@ impl Miner for FuzzyApriori {
                 task.support.floor(task.transactions().len() as u64, task.data.precision()),
             ),
             (None, Some(weights)) => Test::Weighted(Weighing::new(task, weights)),
-            (Some(time), None) => Test::Timed(time),
+            (Some(time), None) => Test::Timed(Box::new(time)),
             (Some(_), Some(_)) => return Err(Stopped::Unsupported),
         };
         let counts = Fuzzy::count_items(task.data);
@@ -52,7 +52,7 @@ impl Miner for FuzzyApriori {
 enum Test<'a> {
     Plain(f64),
     Weighted(Weighing<'a>),
-    Timed(TimeTest<'a>),
+    Timed(Box<TimeTest<'a>>),
 }
 
 impl Test<'_> {
