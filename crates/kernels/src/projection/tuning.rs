@@ -98,11 +98,13 @@ impl Tuning {
             return Layout::Bitmaps;
         }
         // Rough cycles to tally every candidate: a word for each pair of columns, against a row to
-        // fetch and walk for each occurrence. Witnesses double the pairs, and lengthen the lists.
+        // fetch and walk for each occurrence. Witnesses double the pairs, and must be copied
+        // however few the candidates are.
         let (width, occurrences) = (width as f64, occurrences as f64);
         let (reach, listing) =
             if needs.witnesses == Witnesses::None { (0.5, 0.0) } else { (1.0, 4.0) };
-        let in_bitmaps = candidates as f64 * width * reach * bitmaps::stride(rows) as f64 * 0.8;
+        let words = width * bitmaps::stride(rows) as f64;
+        let in_bitmaps = words * (candidates as f64 * reach * 0.8 + listing);
         let visit = 15.0 + 5.0 * reach * occurrences / rows as f64;
         let in_lists = occurrences * (listing + visit * candidates as f64 / width);
         if in_bitmaps < in_lists { Layout::Bitmaps } else { Layout::Lists }

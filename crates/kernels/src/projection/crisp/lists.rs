@@ -95,7 +95,6 @@ impl Part {
         source.iter().for_each(|&entry| cursors[(entry as usize).min(width)] += 1);
         cursors.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
 
-        occurrences.resize(source.len(), 0);
         transactions.clear();
         entries.clear();
         entries.reserve(source.len() + LANES);
@@ -105,6 +104,7 @@ impl Part {
             return self.list_whole_rows(width, needs);
         }
 
+        occurrences.resize(source.len(), 0);
         let mut row = 0;
         for (position, &entry) in (0..).zip(source) {
             let cursor = &mut cursors[(entry as usize).min(width)];
@@ -133,11 +133,13 @@ impl Part {
     /// Points each occurrence to the start of its row. `bounds` holds the lists' cursors.
     fn list_whole_rows(&mut self, width: usize, needs: Needs) {
         let Self { entries, bounds, occurrences, transactions } = self;
+        // Witnesses and row ends all overwrite one spare place.
+        occurrences.resize(bounds[width + 1] as usize + 1, 0);
         let (cursors, mut start) = (&mut bounds[1..], 0);
         for (next, &entry) in (1..).zip(&entries[..entries.len() - LANES]) {
             let cursor = &mut cursors[(entry as usize).min(width)];
             occurrences[*cursor as usize] = start;
-            *cursor += 1;
+            *cursor += u32::from((entry as usize) < width);
             start = std::hint::select_unpredictable(entry >= ROW_END, next, start);
         }
         if needs.covers {
