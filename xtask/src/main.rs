@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! cargo xtask ci
+//! cargo xtask python
 //! cargo xtask experiments times --quick
 //! cargo xtask bench ~/data --only chess
 //! ```
@@ -9,8 +10,10 @@
 mod bench;
 mod ci;
 mod experiments;
+mod python;
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -22,6 +25,8 @@ use clap::Parser;
 enum Task {
     /// Check formatting, lints and docs, and run every test and the quick experiments
     Ci,
+    /// Run only the checks and tests of the Python package
+    Python,
     /// Time basketry beside each peer that is installed, and check that the results agree
     Bench(Box<bench::Options>),
     /// Compare the published algorithms on generated data, in tables and plots
@@ -32,6 +37,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Ci => ci::run(),
+        Task::Python => python::run(),
         Task::Experiments(options) => experiments::run(&options),
         Task::Bench(options) => bench::run(&options),
     };
@@ -50,13 +56,25 @@ fn target_dir() -> PathBuf {
 
 /// Runs cargo in the workspace, with blank-separated `arguments`.
 fn cargo(arguments: &str, variables: &[(&str, &str)]) -> Result<()> {
-    eprintln!("$ cargo {arguments}");
-    let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(arguments.split(' '))
+    execute(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()), arguments.split(' '), variables)
+}
+
+/// Runs a program in the workspace, and fails if it does.
+fn execute<'a>(
+    program: impl AsRef<OsStr>,
+    arguments: impl IntoIterator<Item = &'a str>,
+    variables: &[(&str, &str)],
+) -> Result<()> {
+    let name = Path::new(&program).file_stem().unwrap_or_default().display();
+    let arguments = Vec::from_iter(arguments);
+    let line = format!("{name} {}", arguments.join(" "));
+    eprintln!("$ {line}");
+    let status = Command::new(&program)
+        .args(arguments)
         .envs(variables.iter().copied())
         .current_dir(workspace_root())
         .status()
-        .context("cannot run cargo")?;
-    ensure!(status.success(), "`cargo {arguments}` failed");
+        .with_context(|| format!("cannot run {name}"))?;
+    ensure!(status.success(), "`{line}` failed");
     Ok(())
 }

@@ -13,7 +13,7 @@ use super::race::{Answer, Entrant, Race};
 use super::{Bench, installed, is_wanted};
 
 /// Each file with its two minimum counts, and the variants of Borgelt's programs that suit it.
-const WORKLOADS: [(&str, [u32; 2], &[&str]); 6] = [
+pub(super) const WORKLOADS: [(&str, [u32; 2], &[&str]); 6] = [
     ("chess", [1600, 640], DENSE),
     ("mushroom", [400, 40], DENSE),
     ("connect", [47_000, 27_000], DENSE),

@@ -9,6 +9,7 @@ mod load;
 mod numbers;
 mod plot;
 mod process;
+mod python;
 mod race;
 mod recommend;
 mod report;
@@ -41,7 +42,7 @@ pub(crate) struct Options {
     /// The modes of the classic suite [default: all]
     #[arg(long, value_delimiter = ',', value_parser = classic::MODES.map(|mode| mode.name))]
     modes: Vec<String>,
-    /// Run only the classic peers whose name holds one of these, such as "eclat -Ao" [default: all]
+    /// Run only the classic or Python peers whose name holds one of these, such as "eclat -Ao" [default: all]
     #[arg(long, value_delimiter = ',', value_name = "TEXT")]
     peers: Vec<String>,
     /// The threads that basketry may use
@@ -53,7 +54,7 @@ pub(crate) struct Options {
     /// A folder of baseline scripts, for work that has no peer
     #[arg(long, value_name = "DIR")]
     baselines: Option<PathBuf>,
-    /// The Python that runs the baselines
+    /// The Python that runs the baselines and the Python peers; for the python suite, it has basketry
     #[arg(long, value_name = "PATH", default_value = "python3")]
     python: PathBuf,
     /// SPMF's jar file
@@ -84,12 +85,19 @@ enum Suite {
     Load,
     /// Recommendations for all of Online Retail, from saved rules
     Recommend,
+    /// The Python package, against pyfim and rusket and against mlxtend; --peers picks either
+    Python,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     ensure!(options.data_dir.is_dir(), "{} is not a folder", options.data_dir.display());
-    let bench = Bench { options, binary: options.binary.clone().map_or_else(build, Ok)? };
     let suites = if options.suites.is_empty() { Suite::value_variants() } else { &options.suites };
+    let binary = match (&options.binary, suites) {
+        (Some(binary), _) => binary.clone(),
+        (None, [Suite::Python]) => PathBuf::new(),
+        (None, _) => build()?,
+    };
+    let bench = Bench { options, binary };
     let (mut ran, mut ratios) = (0, Vec::new());
     for suite in suites {
         let races = match suite {
@@ -101,6 +109,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Time => time::races(&bench)?,
             Suite::Load => load::races(&bench)?,
             Suite::Recommend => recommend::races(&bench)?,
+            Suite::Python => python::races(&bench)?,
             Suite::Numbers => numbers::races(&bench)?,
         };
         for group in races.chunk_by(|a, b| a.group == b.group) {

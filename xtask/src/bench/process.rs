@@ -12,11 +12,14 @@ use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
 /// A program and its arguments.
+#[derive(Clone)]
 pub(super) struct Invocation(Vec<OsString>);
 
 /// What a finished process cost, and what it said.
 pub(super) struct Run {
+    /// The time that counts: the whole process's, unless it has a clock of its own.
     pub(super) seconds: f64,
+    pub(super) process_seconds: f64,
     pub(super) peak_bytes: u64,
     pub(super) stdout: String,
     pub(super) stderr: String,
@@ -128,7 +131,8 @@ impl Invocation {
         let seconds = start.elapsed().as_secs_f64();
 
         ensure!(end.status.success(), "`{self}` failed ({}):\n{stderr}", end.status);
-        Ok(Some(Run { seconds, peak_bytes: end.rusage.maxrss, stdout: String::new(), stderr }))
+        let (peak_bytes, stdout) = (end.rusage.maxrss, String::new());
+        Ok(Some(Run { seconds, process_seconds: seconds, peak_bytes, stdout, stderr }))
     }
 }
 

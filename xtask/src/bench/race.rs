@@ -12,6 +12,8 @@ const ENOUGH_SECONDS: f64 = 2.0;
 /// A peer this many times slower than the best cannot win by luck, so it is not run again. One
 /// that is also past [`ENOUGH_SECONDS`] is stopped, and left out: some would take many minutes.
 const OUT_OF_REACH: f64 = 2.0;
+/// What a program with its own clock may spend off that clock, on top of its limit.
+const SETUP_SECONDS: f64 = 4.0;
 
 pub(super) struct Race {
     /// Neighbouring races of one group share a table and a mean.
@@ -71,7 +73,7 @@ impl Race {
             for (place, entrant) in entrants.iter().enumerate() {
                 let best_peer = least_seconds(runs[1..].iter().flatten());
                 let reach = if place == 0 { f64::INFINITY } else { OUT_OF_REACH * best_peer };
-                let spent: f64 = runs[place].iter().map(|run| run.seconds).sum();
+                let spent: f64 = runs[place].iter().map(|run| run.process_seconds).sum();
                 if round == 0 || (least_seconds(&runs[place]) < reach && spent < ENOUGH_SECONDS) {
                     runs[place].extend(entrant.measure(reach.max(ENOUGH_SECONDS))?);
                 }
@@ -103,7 +105,7 @@ impl Race {
         };
         let mut runs = Vec::<Run>::new();
         while runs.len() < ROUNDS
-            && runs.iter().map(|run| run.seconds).sum::<f64>() < ENOUGH_SECONDS
+            && runs.iter().map(|run| run.process_seconds).sum::<f64>() < ENOUGH_SECONDS
         {
             runs.extend(alone.measure(f64::INFINITY)?);
         }
@@ -121,10 +123,11 @@ impl Entrant {
     }
 
     fn measure(&self, limit_seconds: f64) -> Result<Option<Run>> {
-        let limit = Duration::try_from_secs_f64(limit_seconds).unwrap_or(Duration::MAX);
+        let setup = if self.own_clock.is_some() { SETUP_SECONDS } else { 0.0 };
+        let limit = Duration::try_from_secs_f64(limit_seconds + setup).unwrap_or(Duration::MAX);
         let keep_stdout = matches!(self.answer, Answer::Printed(_));
         let Some(mut run) = self.invocation.measure(keep_stdout, limit)? else {
-            eprintln!("Stopped `{}` after {limit:.1?}", self.invocation);
+            eprintln!("Stopped {} after {limit:.1?}", self.name);
             return Ok(None);
         };
         if let Some(clock) = self.own_clock {
