@@ -6,6 +6,8 @@ mod saved_rules;
 mod snapshot;
 mod write;
 
+#[cfg(feature = "arrow")]
+pub use read::read_arrow;
 pub use read::{
     Layout, Loaded, ReadError, ReadOptions, Reading, input_files, read, read_memberships,
     read_rules, read_weights,

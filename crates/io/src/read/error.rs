@@ -180,6 +180,10 @@ pub(super) enum Problem {
     NotFor(&'static str, &'static str),
     #[error("the folder has no files to read")]
     EmptyFolder,
+    #[error(
+        "the column {0:?} has the type {1}, which cannot be read: convert it, or leave it out with --ignore"
+    )]
+    ColumnType(String, String),
     #[error("the {0} data is cut short or damaged: {1}")]
     Compression(&'static str, std::io::Error),
     #[error(

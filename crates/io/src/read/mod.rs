@@ -6,9 +6,14 @@
 //! `pipeline` runs the first and the last in parallel.
 
 // A format that is switched off leaves its errors and some shared parts unused.
-#![cfg_attr(not(all(feature = "parquet", feature = "workbooks")), allow(dead_code))]
+#![cfg_attr(
+    not(all(feature = "arrow", feature = "parquet", feature = "workbooks")),
+    allow(dead_code)
+)]
 
 mod arff;
+#[cfg(feature = "arrow")]
+mod arrow;
 mod cells;
 mod dates;
 mod dictionary;
@@ -33,7 +38,7 @@ mod spmf;
 #[cfg(test)]
 mod tests;
 mod text;
-#[cfg(any(feature = "parquet", feature = "workbooks"))]
+#[cfg(any(feature = "arrow", feature = "parquet", feature = "workbooks"))]
 mod typed;
 #[cfg(feature = "workbooks")]
 mod workbook;
@@ -87,28 +92,28 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded, ReadErro
     read_in_blocks(paths, options, BLOCK_SIZE)
 }
 
+/// Reads Arrow batches of one schema, in any layout, as [`read`] does a Parquet file.
+#[cfg(feature = "arrow")]
+pub fn read_arrow(
+    batches: &[arrow_array::RecordBatch],
+    options: &ReadOptions,
+) -> Result<Loaded, ReadError> {
+    const NAME: &str = "the data frame";
+    let mut loader = Loader::new(options, BLOCK_SIZE)?;
+    loader.add_table(NAME, arrow::Frame(batches))?;
+    loader.finish(|| NAME.to_owned())
+}
+
 fn read_in_blocks(
     paths: &[PathBuf],
     options: &ReadOptions,
     block_size: usize,
 ) -> Result<Loaded, ReadError> {
-    options.check()?;
-    let assembly = Assembly::new(options)?;
+    let mut loader = Loader::new(options, block_size)?;
     let files = input_files(paths)?;
-    let (is_one_file, reading) = (files.len() == 1, Reading::default());
-    let mut loader =
-        Loader { options, block_size, files: 0, is_one_file, assembly, snapshot: None, reading };
-    for path in files {
-        loader.add_file(&path)?;
-    }
-    let Loader { assembly, snapshot, mut reading, .. } = loader;
-    match assembly.finish(&mut reading)?.or(snapshot) {
-        Some(dataset) if !dataset.transactions().is_empty() => Ok(Loaded { dataset, reading }),
-        _ => {
-            let names: Vec<_> = paths.iter().map(|path| name_of(path)).collect();
-            Err(Problem::NoTransactions(reading.omissions()).in_file(&names.join(", ")))
-        }
-    }
+    loader.is_one_file = files.len() == 1;
+    files.iter().try_for_each(|path| loader.add_file(path))?;
+    loader.finish(|| Vec::from_iter(paths.iter().map(|path| name_of(path))).join(", "))
 }
 
 /// A data set that is being read, one file after another.
@@ -123,7 +128,31 @@ struct Loader<'a> {
     reading: Reading,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn new(options: &'a ReadOptions, block_size: usize) -> Result<Self, ReadError> {
+        options.check()?;
+        let (assembly, reading) = (Assembly::new(options)?, Reading::default());
+        Ok(Self {
+            options,
+            block_size,
+            files: 0,
+            is_one_file: true,
+            assembly,
+            snapshot: None,
+            reading,
+        })
+    }
+
+    /// `name` gives what a message calls all that was read.
+    fn finish(mut self, name: impl FnOnce() -> String) -> Result<Loaded, ReadError> {
+        match self.assembly.finish(&mut self.reading)?.or(self.snapshot) {
+            Some(dataset) if !dataset.transactions().is_empty() => {
+                Ok(Loaded { dataset, reading: self.reading })
+            }
+            _ => Err(Problem::NoTransactions(self.reading.omissions()).in_file(&name())),
+        }
+    }
+
     fn add_file(&mut self, path: &Path) -> Result<(), ReadError> {
         let name = &name_of(path);
         let content = Content::open(path, self.options).map_err(|why| why.in_file(name))?;

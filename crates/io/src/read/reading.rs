@@ -13,6 +13,7 @@ pub struct Reading {
     /// What became of the columns of a table.
     pub(super) columns: Option<String>,
     pub(super) left_out: LeftOut,
+    pub(super) has_text_items: bool,
 }
 
 /// The number of rows left out, for each reason.
@@ -40,6 +41,11 @@ impl std::ops::AddAssign for LeftOut {
 }
 
 impl Reading {
+    /// Whether the items came from a column whose type is text, so that `7` among them is no number.
+    pub fn has_text_items(&self) -> bool {
+        self.has_text_items
+    }
+
     pub(super) fn add_file(&mut self, manner: String, title_rows: usize) {
         self.left_out.titles += title_rows as u64;
         if !self.manners.contains(&manner) {

@@ -1,7 +1,6 @@
 //! Decodes one column of one row group into typed values.
 
-use jiff::tz::{Offset, TimeZone};
-use jiff::{SignedDuration, Timestamp, civil};
+use jiff::tz::TimeZone;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
@@ -10,11 +9,7 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::guarded;
 use crate::read::error::Problem;
-use crate::read::typed::{Cells, Cursor, Value};
-
-const MILLISECOND: i128 = 1_000_000;
-const MICROSECOND: i128 = 1000;
-const DAY: i128 = 86_400_000 * MILLISECOND;
+use crate::read::typed::{Cells, Cursor, DAY, MICROSECOND, MILLISECOND, Value};
 
 /// A cursor over `reader`, which shows instants as the clocks of `zone` do.
 pub(super) fn new(
@@ -33,9 +28,9 @@ pub(super) fn new(
             _ => meaning.of_integer(stored.into()),
         }),
         Int64ColumnReader(reader) => boxed(reader, leaf, move |&stored| meaning.of_integer(stored)),
-        Int96ColumnReader(reader) => {
-            boxed(reader, leaf, |stored| moment(i128::from(stored.to_micros()) * MICROSECOND, None))
-        }
+        Int96ColumnReader(reader) => boxed(reader, leaf, |stored| {
+            Value::moment(i128::from(stored.to_micros()) * MICROSECOND, None)
+        }),
         ByteArrayColumnReader(reader) => {
             boxed(reader, leaf, move |stored| meaning.of_bytes(stored.data()))
         }
@@ -147,11 +142,8 @@ impl Meaning {
                 Value::Decimal { digits: stored.cast_unsigned().into(), scale: 0 }
             }
             &Self::Decimal(scale) => Value::Decimal { digits: stored.into(), scale },
-            Self::Moment(unit, zone) => moment(i128::from(stored) * unit, zone.as_ref()),
-            Self::TimeOfDay(unit) => {
-                let since = SignedDuration::from_nanos((i128::from(stored) * unit % DAY) as i64);
-                Value::TimeOfDay(civil::Time::midnight().wrapping_add(since))
-            }
+            Self::Moment(unit, zone) => Value::moment(i128::from(stored) * unit, zone.as_ref()),
+            Self::TimeOfDay(unit) => Value::time_of_day(i128::from(stored) * unit),
             _ => Value::Integer(stored),
         }
     }
@@ -172,13 +164,4 @@ impl Meaning {
             _ => Value::Text(stored),
         }
     }
-}
-
-/// The time so many nanoseconds after the start of 1970.
-fn moment(nanoseconds: i128, zone: Option<&TimeZone>) -> Value<'static> {
-    let Ok(instant) = Timestamp::from_nanosecond(nanoseconds) else {
-        return Value::Text(b"a date out of range");
-    };
-    let offset = zone.map(|zone| zone.to_offset(instant));
-    Value::Moment(offset.unwrap_or(Offset::UTC).to_datetime(instant), offset)
 }

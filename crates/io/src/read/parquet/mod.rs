@@ -38,7 +38,8 @@ impl ParquetFile {
         let zones = frames::time_zones(metadata);
         let leaf = |place| {
             let is_list = schema.column(place).max_rep_level() > 0;
-            let column = Column { name: Some(name(schema, place)), is_list };
+            let is_text = schema.column(place).physical_type() == parquet::basic::Type::BYTE_ARRAY;
+            let column = Column { name: Some(name(schema, place)), is_list, is_text };
             let zone = zones.get(schema.get_column_root_idx(place)).cloned().flatten();
             Leaf { place, column, zone: zone.unwrap_or(TimeZone::UTC) }
         };

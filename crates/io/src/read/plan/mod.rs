@@ -130,7 +130,7 @@ fn check_width(header: &Header<'_>) -> Result<(), Problem> {
 /// The header of a table, which has none if its first row is like the others.
 fn table_header<'a>(sample: &'a Sample, options: &ReadOptions) -> Result<Header<'a>, Problem> {
     let header = Header::find(sample, options);
-    if options.no_header || !profile::is_data(&header) {
+    if options.no_header || sample.has_names || !profile::is_data(&header) {
         return Ok(header);
     }
     if let ([title], [_, _]) = (&sample.rows[..header.title_rows], &header.names[..])

@@ -14,7 +14,7 @@ pub(super) fn header<'a>(sample: &'a Sample, options: &ReadOptions) -> Header<'a
     let header = Header::find(sample, options);
     let recurs = |name: &String| header.data.iter().any(|row| row.cells.contains(name));
     let is_data = |name: &String| is_answer(name) && (name.is_empty() || recurs(name));
-    if header.is_in_file && header.names.iter().all(is_data) {
+    if header.is_in_file && !sample.has_names && header.names.iter().all(is_data) {
         return Header::below(sample, header.title_rows, false);
     }
     header

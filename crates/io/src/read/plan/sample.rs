@@ -15,6 +15,8 @@ pub(in crate::read) struct Sample {
     pub(in crate::read) is_words: bool,
     /// Whether the file also has FIMI's extension.
     pub(in crate::read) is_fimi: bool,
+    /// Whether the format itself says that the first row names the columns.
+    pub(in crate::read) has_names: bool,
 }
 
 #[derive(Clone)]
@@ -28,7 +30,7 @@ pub(in crate::read) struct SampleRow {
 impl Sample {
     /// The sample of a format that marks off its cells itself.
     pub(in crate::read) fn of(rows: Vec<SampleRow>) -> Self {
-        Self { rows, fault: None, is_words: false, is_fimi: false }
+        Self { rows, fault: None, is_words: false, is_fimi: false, has_names: false }
     }
 
     /// The value that `measure` has most often, the greater of a tie, and how often.
@@ -38,6 +40,9 @@ impl Sample {
 
     /// The first row that has every column that `options` give by name, if they give any.
     pub(in crate::read) fn row_with_columns(&self, options: &ReadOptions) -> Option<usize> {
+        if self.has_names {
+            return Some(0);
+        }
         let names = options.columns().map(|(_, name)| name);
         let names: Vec<_> = names.filter(|name| !is_number(name) && !options.no_header).collect();
         let has = |row: &SampleRow, name| row.cells.iter().any(|cell| same_name(cell, name));

@@ -114,7 +114,7 @@ pub(super) fn sample(head: &[u8], more: bool, dialect: Dialect) -> Sample {
         let texts = record.cells().map(|cell| String::from_utf8_lossy(cell.trimmed()).into_owned());
         rows.push(SampleRow { cells: texts.collect(), lines: record.lines });
     }
-    Sample { rows, fault, is_words: dialect.delimiter.is_none(), is_fimi: false }
+    Sample { rows, fault, is_words: dialect.delimiter.is_none(), is_fimi: false, has_names: false }
 }
 
 /// The byte that ends the lines of the text that begins with `head`.

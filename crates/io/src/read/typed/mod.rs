@@ -7,7 +7,7 @@ mod value;
 
 pub(super) use self::batches::Cells;
 use self::batches::{Arrangement, Batches};
-pub(super) use self::value::Value;
+pub(super) use self::value::{DAY, MICROSECOND, MILLISECOND, Value};
 use super::Loader;
 use super::error::{Problem, ReadError};
 use super::plan::{self, Items, Sample, SampleRow, Shape};
@@ -35,12 +35,23 @@ pub(super) struct Column {
     /// Absent where the header, if there is one, is among the cells.
     pub(super) name: Option<String>,
     pub(super) is_list: bool,
+    /// Whether it is known to hold text, even where that looks like numbers.
+    pub(super) is_text: bool,
 }
 
 /// Goes down one column.
 pub(super) trait Cursor: Send {
     /// Pushes exactly the next `rows` rows, or fails.
     fn read(&mut self, rows: usize, cells: &mut Cells<'_>) -> Result<(), Problem>;
+}
+
+struct Blank;
+
+impl Cursor for Blank {
+    fn read(&mut self, rows: usize, cells: &mut Cells<'_>) -> Result<(), Problem> {
+        (0..rows).for_each(|_| cells.push(Value::Null));
+        Ok(())
+    }
 }
 
 impl Loader<'_> {
@@ -60,7 +71,11 @@ impl Loader<'_> {
 
         let list = lists::item_column(&columns, &rows, options).map_err(in_file)?;
         let for_lists = list.map(|list| lists::as_long(list, &mut rows, options));
-        let plan = plan::choose(Sample::of(rows), name, for_lists.as_ref().unwrap_or(options))?;
+        let plan = plan::choose(
+            Sample { has_names: header_lines > 0, ..Sample::of(rows) },
+            name,
+            for_lists.as_ref().unwrap_or(options),
+        )?;
         let Some(plan) = plan else { return Ok(()) };
         let mut needed =
             needed_columns(&plan.shape).unwrap_or_else(|| (0..columns.len()).collect());
@@ -71,6 +86,8 @@ impl Loader<'_> {
             return Err(in_file(Problem::ListIsNoItem(lists::listing(&columns, &[other]))));
         }
 
+        self.reading.has_text_items |=
+            item_columns(&plan.shape, &needed).iter().any(|&it| columns[it].is_text);
         let manner = if list.is_some() { " with a basket in each list" } else { "" };
         self.reading.add_file(format!("{}{manner}, {plan}", table.describe()), plan.title_rows);
         let skipped = plan.lines_before_data.saturating_sub(header_lines) as usize;
@@ -92,7 +109,11 @@ fn first_rows(
         if sample.len() >= wanted {
             break;
         }
-        let cursors = (0..width).map(|column| table.cursor(part, column));
+        // A column that cannot be read is an error only if it turns out to be needed.
+        let cursors = (0..width).map(|column| match table.cursor(part, column) {
+            Err(Problem::ColumnType(..)) => Ok(Box::new(Blank) as Box<dyn Cursor>),
+            cursor => cursor,
+        });
         let mut cursors = cursors.collect::<Result<Vec<_>, _>>()?;
         while rows_left > 0 && sample.len() < wanted {
             let (rows, mut text) = (rows_left.min(wanted), Vec::new());
@@ -113,6 +134,22 @@ fn first_rows(
         }
     }
     Ok(sample)
+}
+
+/// Those of the `needed` columns whose cells are the names of items.
+fn item_columns(shape: &Shape, needed: &[usize]) -> Vec<usize> {
+    match shape {
+        Shape::Long(long) => vec![long.label.unwrap_or(long.item)],
+        Shape::Rows(rows) => match &rows.items {
+            Items::Cells { except } => {
+                needed.iter().copied().filter(|it| !except.contains(it)).collect()
+            }
+            Items::Listed { column, .. } => vec![*column],
+            Items::Answers { .. } => Vec::new(),
+        },
+        Shape::Baskets => needed.to_vec(),
+        Shape::Table(_) => Vec::new(),
+    }
 }
 
 /// The columns that a layout looks at, unless it looks at all.

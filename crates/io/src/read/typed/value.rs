@@ -3,7 +3,13 @@
 use std::io::Write;
 
 use jiff::civil::{self, DateTime};
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
+
+// Units of time, in nanoseconds.
+pub(in crate::read) const MICROSECOND: i128 = 1000;
+pub(in crate::read) const MILLISECOND: i128 = 1000 * MICROSECOND;
+pub(in crate::read) const DAY: i128 = 86_400_000 * MILLISECOND;
 
 /// What a cell of a typed table, or an element of a list, holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +34,21 @@ pub(in crate::read) enum Value<'a> {
 }
 
 impl Value<'_> {
+    /// The time so many nanoseconds after the start of 1970, as the clocks of `zone` show it.
+    pub(in crate::read) fn moment(nanoseconds: i128, zone: Option<&TimeZone>) -> Self {
+        let Ok(instant) = Timestamp::from_nanosecond(nanoseconds) else {
+            return Self::Text(b"a date out of range");
+        };
+        let offset = zone.map(|zone| zone.to_offset(instant));
+        Self::Moment(offset.unwrap_or(Offset::UTC).to_datetime(instant), offset)
+    }
+
+    /// The time so many nanoseconds after midnight.
+    pub(in crate::read) fn time_of_day(nanoseconds: i128) -> Self {
+        let since = SignedDuration::from_nanos((nanoseconds % DAY) as i64);
+        Self::TimeOfDay(civil::Time::midnight().wrapping_add(since))
+    }
+
     /// Appends the value as text. Whole numbers have no point, and dates have the year first.
     #[inline]
     pub(super) fn spell(self, text: &mut Vec<u8>) {
