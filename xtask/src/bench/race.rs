@@ -95,14 +95,14 @@ impl Race {
 
     /// Our own best time on one thread.
     pub(super) fn seconds_alone(&self) -> Result<f64> {
-        let alone = Entrant {
-            own_clock: self.ours.own_clock,
-            ..Entrant::new(
-                "",
-                self.ours.invocation.with_value("--threads", "1"),
-                Answer::Incomparable,
-            )
+        let invocation = self.ours.invocation.with_value("--threads", "1");
+        // What it prints is kept as in the race, since its clock may be there.
+        let answer = match self.ours.answer {
+            Answer::Printed(_) => Answer::first_number(),
+            _ => Answer::Incomparable,
         };
+        let alone =
+            Entrant { own_clock: self.ours.own_clock, ..Entrant::new("", invocation, answer) };
         let mut runs = Vec::<Run>::new();
         while runs.len() < ROUNDS
             && runs.iter().map(|run| run.process_seconds).sum::<f64>() < ENOUGH_SECONDS
