@@ -10,12 +10,9 @@ use super::{Bench, is_wanted};
 const SCRIPT: &str = include_str!("python.py");
 
 /// Each group, with our entrant and the peers. An entrant is a module and a function of it.
+/// rusket's `eclat` is left out, as it is slower than its `fpgrowth` on these files.
 const GROUPS: [(&str, &str, &[&str]); 2] = [
-    (
-        "lists of lists",
-        "basketry.itemsets",
-        &["pyfim.fpgrowth", "pyfim.eclat", "rusket.fpgrowth", "rusket.eclat"],
-    ),
+    ("lists of lists", "basketry.itemsets", &["pyfim.fpgrowth", "pyfim.eclat", "rusket.fpgrowth"]),
     ("one-hot frames", "basketry.mlxtend.fpgrowth", &["mlxtend.fpgrowth"]),
 ];
 
