@@ -60,6 +60,10 @@ pub(crate) struct Held {
 }
 
 impl Held {
+    /// Rows that come in bulk are counted far sooner than they are held, so they use up the bytes
+    /// this many times as fast.
+    const BULK: usize = 16;
+
     pub(crate) fn new(bytes: u64) -> Self {
         Self { rows: Some(Rows::default()), bytes: Meter::new(bytes) }
     }
@@ -71,14 +75,14 @@ impl Held {
 
     /// Breaks once rows are no longer kept.
     #[inline]
-    fn keep(&mut self, row: &Row<'_>) -> Flow {
+    fn keep(&mut self, row: &Row<'_>, rate: usize) -> Flow {
         const PLACE_AND_COUNT: usize = 24;
         let bytes = PLACE_AND_COUNT
             + (row.left.len() + row.right.len()) * size_of::<ItemId>()
             + row.sides.map_or(0, |_| size_of::<SideCounts>())
             + row.period.map_or(0, |_| size_of::<Period>());
         if let Some(rows) = &mut self.rows
-            && self.bytes.add(bytes as u64).is_continue()
+            && self.bytes.add((bytes * rate) as u64).is_continue()
         {
             return rows.push(row);
         }
@@ -94,21 +98,23 @@ impl Sink for Held {
 
     #[inline]
     fn push(&mut self, row: &Row<'_>) -> Flow {
-        let _ = self.keep(row);
+        let _ = self.keep(row, 1);
         Flow::Continue(())
     }
 
     #[inline]
     fn push_family(&mut self, family: &Family<'_>) -> Flow {
         if self.rows.is_some() {
-            let _ = family.for_each_row(|row| self.keep(row));
+            let rate = family.size().min(Self::BULK as u64) as usize;
+            let _ = family.for_each_row(|row| self.keep(row, rate));
         }
         Flow::Continue(())
     }
 
     fn push_table(&mut self, table: &SubsetTable<'_>) -> Flow {
         if self.rows.is_some() {
-            let _ = table.for_each_family(|family| family.for_each_row(|row| self.keep(row)));
+            let _ = table
+                .for_each_family(|family| family.for_each_row(|row| self.keep(row, Self::BULK)));
         }
         Flow::Continue(())
     }
