@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+pub(crate) use basketry_io::counted;
 use basketry_miners::Effort;
 use basketry_model::{Fraction, Granularity, ItemId, Precision, Target};
 use num_bigint::BigUint;
@@ -154,19 +155,9 @@ pub(crate) fn tenths(count: f64) -> String {
     }
 }
 
-/// A whole number with its noun: `1 rule`, `1,204 rules`.
-pub(crate) fn counted(number: impl Display, noun: &str) -> String {
-    let number = grouped(number);
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
-}
-
 /// A whole number with commas between its thousands.
 pub(crate) fn grouped(number: impl Display) -> String {
-    let mut digits = number.to_string();
-    for place in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
-        digits.insert(place, ',');
-    }
-    digits
+    basketry_io::grouped(&number.to_string())
 }
 
 /// A share as a percentage of three digits. It is rounded down, so that the result it

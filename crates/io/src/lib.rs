@@ -14,7 +14,7 @@ pub use read::{
 };
 pub use saved_rules::MeasureLookup;
 pub use write::{
-    Conversion, ConvertError, Target, counted, printable, shell_word, write_inspection,
+    Conversion, ConvertError, Target, counted, grouped, printable, shell_word, write_inspection,
 };
 
 pub use write::{Format, FormatError, Output, Stream, legend, write, write_table};

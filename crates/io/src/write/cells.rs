@@ -31,8 +31,9 @@ pub fn shell_word(text: &str) -> String {
 }
 
 /// A number of things, such as `1 day` or `1,200 days`.
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(&number.to_string()), if number == 1 { "" } else { "s" })
+pub fn counted(number: impl std::fmt::Display, noun: &str) -> String {
+    let number = grouped(&number.to_string());
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
 /// A column of numbers, all with the same decimals so that their points line up.
@@ -68,7 +69,7 @@ fn decimals(smallest: f64, usual: usize) -> usize {
 }
 
 /// A decimal with commas between its thousands.
-pub(super) fn grouped(decimal: &str) -> String {
+pub fn grouped(decimal: &str) -> String {
     let first_digit = usize::from(decimal.starts_with('-'));
     let point = decimal.find('.').unwrap_or(decimal.len());
     let mut grouped = decimal.to_owned();

@@ -25,7 +25,7 @@ use std::io::{self, Write};
 use basketry_model::Results;
 use rayon::prelude::*;
 
-pub use cells::{counted, printable, shell_word};
+pub use cells::{counted, grouped, printable, shell_word};
 pub use convert::{Conversion, ConvertError, Target};
 use encoder::Encoder;
 pub use format::{Format, FormatError};

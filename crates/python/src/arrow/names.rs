@@ -7,6 +7,8 @@ use arrow_buffer::OffsetBuffer;
 use arrow_schema::ArrowError;
 use basketry::model::ItemId;
 
+use crate::input::integer;
+
 /// A name up to this long is copied with what follows it, in one move and with no call.
 const SHORT: usize = 32;
 
@@ -23,8 +25,7 @@ pub(crate) enum Names {
 impl Names {
     /// They are integers if that is wanted and loses nothing, as it would of `007`.
     pub(crate) fn new(names: &[&str], wants_integers: bool) -> Self {
-        let integer = |name: &&str| name.parse().ok().filter(|it: &i64| it.to_string() == *name);
-        if wants_integers && let Some(integers) = names.iter().map(integer).collect() {
+        if wants_integers && let Some(integers) = names.iter().map(|name| integer(name)).collect() {
             return Self::Integers(integers);
         }
         let (mut bytes, mut spans) = (Vec::new(), Vec::with_capacity(names.len()));

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use arrow_array::RecordBatch;
 use arrow_array::ffi_stream::RecordBatchStreamReader;
 use basketry::io::{Layout, Loaded, ReadError, ReadOptions};
-use basketry::model::{Catalog, Dataset};
+use basketry::model::Dataset;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -76,16 +76,16 @@ impl Source {
 
 impl Input {
     fn new(dataset: Dataset, reading: String, has_text_items: bool) -> Self {
-        let are_integers = !has_text_items && are_integers(dataset.catalog());
+        let catalog = dataset.catalog();
+        let are_integers =
+            !has_text_items && catalog.ids().all(|item| integer(catalog.name(item)).is_some());
         Self { dataset, reading, are_integers }
     }
 }
 
-/// `007` is no integer, since it would not come back as it was.
-fn are_integers(catalog: &Catalog) -> bool {
-    let is_integer =
-        |name: &str| name.parse::<i64>().is_ok_and(|number| number.to_string() == name);
-    catalog.ids().all(|item| is_integer(catalog.name(item)))
+/// The integer that a name spells. `007` is none, since it would not come back as it was.
+pub(crate) fn integer(name: &str) -> Option<i64> {
+    name.parse().ok().filter(|number: &i64| number.to_string() == name)
 }
 
 /// Checks data that has no columns for a setting to name.
