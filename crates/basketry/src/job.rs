@@ -8,10 +8,7 @@ use crate::algorithm::Method;
 use crate::search::{Halt, Scope, Search, TRUSTED_BYTES, Thresholds};
 use crate::sort::Order;
 use crate::top::Top;
-use crate::{Error, MaxResults, Summary, advice, ladder, summary};
-
-/// The most rows that [`Results`] can put in order.
-const MOST_COLLECTED: u64 = u32::MAX as u64;
+use crate::{Error, MaxResults, Summary, advice, collect, ladder, summary};
 
 /// A query that is ready to run, from [`Query::prepare`](crate::Query::prepare). Its results are
 /// complete, or it fails.
@@ -32,21 +29,10 @@ impl<'a> Job<'a> {
     /// Every result, in the query's order.
     pub fn collect(&self) -> Result<(Results, Summary), Error> {
         let search = self.search();
-        let rows = match self.top {
-            Some(top) => top.collect(search, &self.schema),
-            None => search.source().and_then(|source| source.collect()),
-        };
-        let (rows, effort) = rows.map_err(|halt| explain(search, halt))?;
-        if rows.len() as u64 > MOST_COLLECTED {
-            let message = "there are too many results to sort: stream them with --sort none";
-            return Err(Error::Limit(message.to_owned()));
-        }
-        let positions = match self.order {
-            Some(order) => order.arrange(&rows, &self.schema),
-            None => (0..rows.len() as u32).collect(),
-        };
-        let summary = self.summary(rows.len().into(), effort);
-        Ok((Results::new(self.schema.clone(), rows, positions), summary))
+        let collected = collect::in_order(search, self.top, self.order, &self.schema);
+        let (results, effort) = collected.map_err(|halt| explain(search, halt))?;
+        let summary = self.summary(results.len().into(), effort);
+        Ok((results, summary))
     }
 
     /// Pushes every result into `sink` as it is found, in no particular order. The `top` results
@@ -152,6 +138,9 @@ impl<'a> Job<'a> {
 fn explain(search: Search<'_>, halt: Halt) -> Error {
     match halt {
         Halt::TooMany(kind) => Error::Limit(advice::explosion(search, kind)),
+        Halt::TooManyToHold => Error::Limit(
+            "there are too many results to hold: stream them with --sort none".to_owned(),
+        ),
         Halt::Stopped(Stopped::TooManyCandidates) => Error::Limit(advice::candidates(search)),
         Halt::Stopped(stopped @ Stopped::Unsupported) => Error::Usage(stopped.to_string()),
         Halt::Stopped(Stopped::BySink) => Error::Sink,

@@ -26,6 +26,7 @@
 mod advice;
 mod algorithm;
 mod baskets;
+mod collect;
 mod constraints;
 mod dating;
 mod error;
@@ -40,6 +41,7 @@ mod names;
 mod negative;
 mod numbers;
 mod options;
+
 mod query;
 mod recommend;
 mod report;

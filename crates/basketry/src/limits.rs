@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use basketry_model::{Family, Flow, ItemId, Period, Row, Rows, SideCounts, Sink, SubsetTable};
+use basketry_model::{Family, Flow, Row, Rows, Sink, SubsetTable};
 
 /// Stops a run when it passes a number of results. A family is weighed before it is expanded, so
 /// that 2^60 itemsets are refused at once.
@@ -57,15 +57,19 @@ impl<S: Sink> Sink for Limited<S> {
 pub(crate) struct Held {
     rows: Option<Rows>,
     bytes: Meter,
+    /// Rows that come in bulk use up the bytes this many times as fast.
+    bulk: usize,
 }
 
 impl Held {
-    /// Rows that come in bulk are counted far sooner than they are held, so they use up the bytes
-    /// this many times as fast.
-    const BULK: usize = 16;
-
     pub(crate) fn new(bytes: u64) -> Self {
-        Self { rows: Some(Rows::default()), bytes: Meter::new(bytes) }
+        Self { rows: Some(Rows::default()), bytes: Meter::new(bytes), bulk: 1 }
+    }
+
+    /// Lets go sooner of rows that come in bulk, which are counted far sooner than they are held.
+    /// The more `occurrences` the data has, the dearer it is to mine it again.
+    pub(crate) fn wary_of_bulk(self, occurrences: u64) -> Self {
+        Self { bulk: ((1 << 26) / occurrences.max(1)).clamp(1, 64) as usize, ..self }
     }
 
     /// Every row, unless they did not fit.
@@ -76,13 +80,8 @@ impl Held {
     /// Breaks once rows are no longer kept.
     #[inline]
     fn keep(&mut self, row: &Row<'_>, rate: usize) -> Flow {
-        const PLACE_AND_COUNT: usize = 24;
-        let bytes = PLACE_AND_COUNT
-            + (row.left.len() + row.right.len()) * size_of::<ItemId>()
-            + row.sides.map_or(0, |_| size_of::<SideCounts>())
-            + row.period.map_or(0, |_| size_of::<Period>());
         if let Some(rows) = &mut self.rows
-            && self.bytes.add((bytes * rate) as u64).is_continue()
+            && self.bytes.add((Rows::bytes_for(row) * rate) as u64).is_continue()
         {
             return rows.push(row);
         }
@@ -93,7 +92,7 @@ impl Held {
 
 impl Sink for Held {
     fn fork(&self) -> Self {
-        Self { rows: self.rows.as_ref().map(Rows::fork), bytes: self.bytes.fork() }
+        Self { rows: self.rows.as_ref().map(Rows::fork), bytes: self.bytes.fork(), ..*self }
     }
 
     #[inline]
@@ -105,7 +104,7 @@ impl Sink for Held {
     #[inline]
     fn push_family(&mut self, family: &Family<'_>) -> Flow {
         if self.rows.is_some() {
-            let rate = family.size().min(Self::BULK as u64) as usize;
+            let rate = family.size().min(self.bulk as u64) as usize;
             let _ = family.for_each_row(|row| self.keep(row, rate));
         }
         Flow::Continue(())
@@ -114,7 +113,7 @@ impl Sink for Held {
     fn push_table(&mut self, table: &SubsetTable<'_>) -> Flow {
         if self.rows.is_some() {
             let _ = table
-                .for_each_family(|family| family.for_each_row(|row| self.keep(row, Self::BULK)));
+                .for_each_family(|family| family.for_each_row(|row| self.keep(row, self.bulk)));
         }
         Flow::Continue(())
     }

@@ -1,10 +1,8 @@
 //! What `--negative` adds to a query: its checks, and the items that may be consequents.
 
-use basketry_miners::{Miner, Task};
-use basketry_model::{Flow, ItemId, Lengths, Rows, Sink};
+use basketry_model::{Flow, ItemId, Rows, Sink};
 use basketry_rules::{NegativeTask, Sides};
 
-use crate::algorithm::Method;
 use crate::constraints::Constraints;
 use crate::error::refuse;
 use crate::search::Search;
@@ -35,18 +33,8 @@ pub(crate) fn check(kind: Kind, options: &Options) -> Result<(), Error> {
 
 /// Pushes the negative rules from `antecedents` to any frequent item into `sink`.
 pub(crate) fn generate(search: Search<'_>, antecedents: &Rows, sink: &mut impl Sink) -> Flow {
-    let Search { scope, thresholds, progress, .. } = search;
-    let items = Task {
-        lengths: Lengths::new(Some(1), Some(1)),
-        weights: scope.weights.as_ref(),
-        excluded: &scope.excluded,
-        progress: Some(progress),
-        ..Task::new(&scope.data, thresholds.support)
-    };
-    let mut frequent = Rows::default();
-    if Method::default().mine(&items, &mut frequent).is_err() {
-        return Flow::Break(());
-    }
+    let Search { scope, progress, .. } = search;
+    let Some(frequent) = search.frequent_items() else { return Flow::Break(()) };
     let Constraints { required, sides, .. } = &scope.constraints;
     // A side that no rule may have is not worth counting.
     let fits = |items: &[ItemId], allows: fn(&Sides) -> bool, other: fn(&Sides) -> bool| {

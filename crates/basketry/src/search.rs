@@ -15,6 +15,7 @@ use crate::dating::Dating;
 use crate::filters::{Filtering, Filters};
 use crate::indirect::{self, Pairing};
 use crate::limits::{Held, Limited};
+
 use crate::{Kind, MaxResults, Options, TimeModel, negative};
 
 /// The bytes of rows that are held on trust. More are held only once they have been counted and
@@ -64,6 +65,8 @@ pub(crate) struct Thresholds {
 pub(crate) enum Halt {
     /// The limit was passed by the results, or by the itemsets on the way to rules.
     TooMany(Kind),
+    /// The results are within the limit, and cannot be put in order.
+    TooManyToHold,
     Stopped(Stopped),
 }
 
@@ -180,6 +183,24 @@ impl<'a> Search<'a> {
         let search =
             Self { limit, ..self }.with(|it| it.lengths = Lengths::new(Some(min), Some(max)));
         Source { search, basis: None }
+    }
+
+    /// Each item that reaches the support and is not excluded, unless the run is cancelled.
+    pub(crate) fn frequent_items(self) -> Option<Rows> {
+        let task = Task {
+            target: Target::Frequent,
+            lengths: Lengths::new(Some(1), Some(1)),
+            excluded: &self.scope.excluded,
+            required: &[],
+            ..self.task()
+        };
+        let mut items = Rows::default();
+        Method::default().mine(&task, &mut items).ok().map(|_| items)
+    }
+
+    /// A sink that holds rows of up to this many bytes.
+    pub(crate) fn holder(self, bytes: u64) -> Held {
+        Held::new(bytes).wary_of_bulk(self.scope.data.transactions().occurrences() as u64)
     }
 
     fn task(self) -> Task<'a> {
@@ -310,12 +331,12 @@ impl Source<'_> {
 
     /// Every result, or `None` if they are within the limit and take more than `bytes`.
     fn hold(&self, bytes: u64) -> Result<Option<(Rows, Effort)>, Halt> {
-        let mut held = Held::new(bytes);
+        let mut held = self.search.holder(bytes);
         let (_, effort) = self.push_limited(&mut held)?;
         Ok(held.into_rows().map(|rows| (rows, effort)))
     }
 
-    fn hold_all(&self) -> Result<(Rows, Effort), Halt> {
+    pub(crate) fn hold_all(&self) -> Result<(Rows, Effort), Halt> {
         Ok(self.hold(u64::MAX)?.expect("no total passes the greatest number"))
     }
 }

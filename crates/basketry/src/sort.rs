@@ -14,32 +14,33 @@ pub(crate) struct Order {
     pub(crate) ascending: bool,
 }
 
-/// What nearly every comparison can be settled by, without a visit to the row.
-#[derive(Clone, Copy)]
-struct Key {
-    /// The measure in the upper half, and the row's first few items in the lower.
-    rank: [u64; 2],
-    position: u32,
-}
-
 impl Order {
     /// The positions of `rows`, in order. No two rows tie, so it is the same however they came.
+    ///
+    /// A row is sorted as one integer: the bits in which ranks differ, then as many of its items as
+    /// fit, then its position. Rows are visited again only where the first two agree.
     pub(crate) fn arrange(self, rows: &Rows, schema: &Schema) -> Vec<u32> {
         let _span = tracing::info_span!("sort", rows = rows.len()).entered();
-        let item_bits = usize::BITS - schema.catalog.len().leading_zeros();
-        let key = |position: u32| {
-            let row = rows.get(position as usize);
-            Key { rank: [self.rank(&row, schema), leading_items(&row, item_bits)], position }
-        };
-        let positions = (0..rows.len() as u32).into_par_iter().with_min_len(LEAST_SHARED);
-        let mut keys: Vec<Key> = positions.map(key).collect();
+        let positions = (0..rows.len()).into_par_iter().with_min_len(LEAST_SHARED);
+        let mut keys: Vec<u128> =
+            positions.map(|position| self.rank(&rows.get(position), schema).into()).collect();
+        let spread = Spread::of(&keys);
+        let (item_bits, position_bits) = (bits_for(schema.catalog.len()), bits_for(rows.len()));
+        let room = u128::BITS - spread.bits() - position_bits;
+        keys.par_iter_mut().enumerate().with_min_len(LEAST_SHARED).for_each(|(position, key)| {
+            let items = leading_items(&rows.get(position), item_bits, room);
+            *key =
+                (spread.squeeze(*key as u64) << room | items) << position_bits | position as u128;
+        });
 
-        let rank = |key: &Key| u128::from(key.rank[0]) << 64 | u128::from(key.rank[1]);
-        let identity = |key: &Key| identity(&rows.get(key.position as usize));
-        sort_in_parts(&mut keys, rayon::current_num_threads(), &rank);
-        keys.par_chunk_by_mut(|a, b| a.rank == b.rank)
-            .for_each(|ties| ties.sort_unstable_by_key(identity));
-        keys.iter().map(|key| key.position).collect()
+        let position = |key: &u128| (key & ((1 << position_bits) - 1)) as u32;
+        sort_keys(&mut keys);
+        keys.par_chunk_by_mut(|a, b| a ^ b < 1 << position_bits).for_each(|ties| {
+            if ties.len() > 1 {
+                ties.sort_unstable_by_key(|key| identity(&rows.get(position(key) as usize)));
+            }
+        });
+        keys.par_iter().with_min_len(LEAST_SHARED).map(position).collect()
     }
 
     /// The measure of `row`, as a number that is lower for an earlier row.
@@ -61,15 +62,57 @@ pub(crate) fn identity<'a>(row: &Row<'a>) -> (&'a [ItemId], &'a [ItemId], Option
     (row.left, row.right, row.period.map(|period| period.interval))
 }
 
+/// The bits in which some ranks differ. Those of counts are few.
+#[derive(Clone, Copy)]
+struct Spread {
+    least: u64,
+    greatest: u64,
+    /// Has a one wherever some rank is not as the first.
+    differences: u64,
+}
+
+impl Spread {
+    fn of(ranks: &[u128]) -> Self {
+        let first = ranks.first().map_or(0, |&rank| rank as u64);
+        let alone = |rank: u64| Self { least: rank, greatest: rank, differences: rank ^ first };
+        let join = |a: Self, b: Self| Self {
+            least: a.least.min(b.least),
+            greatest: a.greatest.max(b.greatest),
+            differences: a.differences | b.differences,
+        };
+        let ranks = ranks.par_iter().with_min_len(LEAST_SHARED);
+        ranks.map(|&rank| alone(rank as u64)).reduce(|| alone(first), join)
+    }
+
+    #[inline]
+    fn squeeze(self, rank: u64) -> u128 {
+        (rank - self.least).unbounded_shr(self.differences.trailing_zeros()).into()
+    }
+
+    /// The length of any squeezed rank; at least 1, so that no shift is by a whole key.
+    fn bits(self) -> u32 {
+        (self.squeeze(self.greatest) | 1).ilog2() + 1
+    }
+}
+
+fn bits_for(greatest: usize) -> u32 {
+    usize::BITS - greatest.leading_zeros()
+}
+
+/// Sorts on every thread.
+pub(crate) fn sort_keys(keys: &mut [u128]) {
+    sort_in_parts(keys, rayon::current_num_threads());
+}
+
 /// Splits at medians until each thread has a part for the standard library's sort, which is
 /// much quicker than rayon's.
-fn sort_in_parts(keys: &mut [Key], parts: usize, rank: &(impl Fn(&Key) -> u128 + Sync)) {
+fn sort_in_parts(keys: &mut [u128], parts: usize) {
     if parts < 2 || keys.len() < LEAST_SHARED {
-        return keys.sort_unstable_by_key(rank);
+        return keys.sort_unstable();
     }
-    let (lower, _, upper) = keys.select_nth_unstable_by_key(keys.len() / 2, rank);
+    let (lower, _, upper) = keys.select_nth_unstable(keys.len() / 2);
     let parts = parts.div_ceil(2);
-    rayon::join(|| sort_in_parts(lower, parts, rank), || sort_in_parts(upper, parts, rank));
+    rayon::join(|| sort_in_parts(lower, parts), || sort_in_parts(upper, parts));
 }
 
 /// An integer that sorts as `value` does, with both zeros equal and NaN last.
@@ -81,15 +124,20 @@ fn ordered_bits(value: f64) -> u64 {
     if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
 }
 
-/// As many of the row's items as fit, packed so that they sort as the two lists do: ids count
-/// from 1, and a 0 ends the antecedent.
-fn leading_items(row: &Row<'_>, item_bits: u32) -> u64 {
-    let (mut packed, mut room) = (0, u64::BITS);
+/// As many of the row's items as fit in `room` bits, packed so that they sort as the two lists do:
+/// ids count from 1, and a 0 ends the antecedent.
+#[inline]
+fn leading_items(row: &Row<'_>, item_bits: u32, mut room: u32) -> u128 {
+    let mut packed = 0;
     for side in [row.left, row.right] {
-        for item in side {
-            let Some(shift) = room.checked_sub(item_bits) else { return packed };
-            packed |= (item.index() as u64 + 1) << shift;
-            room = shift;
+        // Shifts of one word are much the cheaper.
+        for items in side.chunks((u64::BITS / item_bits.max(1)) as usize) {
+            let word = items.iter().fold(0, |word, it| word << item_bits | (it.index() as u64 + 1));
+            let bits = items.len() as u32 * item_bits;
+            let Some(rest) = room.checked_sub(bits) else {
+                return packed | u128::from(word) >> (bits - room);
+            };
+            (packed, room) = (packed | u128::from(word) << rest, rest);
         }
         room = room.saturating_sub(item_bits);
     }

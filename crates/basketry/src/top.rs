@@ -90,7 +90,7 @@ impl Top {
                 Ok(results) if results >= wanted || count == floor => break,
                 Ok(_) => too_high = count,
                 Err(Halt::TooMany(kind)) => too_low = Some((count, kind)),
-                Err(Halt::Stopped(_)) => return None,
+                Err(_) => return None,
             }
             count = match too_low {
                 None => (count / 2).max(floor),

@@ -132,20 +132,23 @@ impl SubsetTable<'_> {
         Flow::Continue(())
     }
 
-    /// Visits each family.
+    /// Visits each family, with its core sorted.
     pub fn for_each_family(&self, mut visit: impl FnMut(&Family<'_>) -> Flow) -> Flow {
-        let mut core = Vec::with_capacity(self.base.core.len() + self.items.len());
-        core.extend_from_slice(self.base.core);
+        // Each item has the bits that a subset needs to hold it, so a core is picked out in order.
+        let in_core = self.base.core.iter().map(|&item| (item, 0));
+        let in_table = (0..).zip(self.items).map(|(bit, &item)| (item, 1usize << bit));
+        let mut all = Vec::from_iter(in_core.chain(in_table));
+        all.sort_unstable();
+        let mut core = vec![ItemId::default(); all.len()];
         self.for_each_subset(|subset| {
-            core.truncate(self.base.core.len());
-            let mut rest = subset;
-            while rest != 0 {
-                core.push(self.items[rest.trailing_zeros() as usize]);
-                rest &= rest - 1;
+            let mut length = 0;
+            for &(item, bits) in &all {
+                core[length] = item;
+                length += usize::from(subset & bits == bits);
             }
             let count = f64::from(self.counts[subset]);
             let period = self.base.period.map(|period| Period { overall_count: count, ..period });
-            visit(&Family { core: &core, count, period, ..self.base })
+            visit(&Family { core: &core[..length], count, period, ..self.base })
         })
     }
 }

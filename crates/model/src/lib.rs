@@ -22,6 +22,7 @@ mod fraction;
 mod item;
 mod numbers;
 mod offers;
+mod packed;
 mod progress;
 mod quantities;
 mod results;
@@ -43,6 +44,7 @@ pub use numbers::{
     Memberships, NamedTerm, Numeric, Series, TNorm, Trapezoid, UnknownTNorm, Weights,
 };
 pub use offers::{Offer, OfferPart, Offers};
+pub use packed::PackedItemsets;
 pub use progress::Progress;
 pub use results::{Column, Field, Measure, MeasureKind, Results, Schema};
 pub use ring::Ring;

@@ -3,21 +3,31 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Axis, Catalog, Offer, OfferPart, Offers, Row, Rows, Weights};
+use crate::{Axis, Catalog, ItemId, Offer, OfferPart, Offers, PackedItemsets, Row, Rows, Weights};
 
 /// Rows in their final order, with all that a writer needs to show them.
 #[derive(Clone, Debug)]
 pub struct Results {
     schema: Schema,
-    rows: Rows,
-    order: Vec<u32>,
+    rows: Ordered,
     offers: Option<Offers>,
+}
+
+#[derive(Clone, Debug)]
+enum Ordered {
+    ByPositions(Rows, Vec<u32>),
+    Packed(PackedItemsets),
 }
 
 impl Results {
     /// The rows at the positions in `order`, in that order.
     pub fn new(schema: Schema, rows: Rows, order: Vec<u32>) -> Self {
-        Self { schema, rows, order, offers: None }
+        Self { schema, rows: Ordered::ByPositions(rows, order), offers: None }
+    }
+
+    /// The itemsets, in the order that they are in.
+    pub fn packed(schema: Schema, itemsets: PackedItemsets) -> Self {
+        Self { schema, rows: Ordered::Packed(itemsets), offers: None }
     }
 
     /// Makes rules recommendations. The offers are in the rows' final order.
@@ -39,18 +49,47 @@ impl Results {
 
     /// The number of rows.
     pub fn len(&self) -> usize {
-        self.order.len()
+        match &self.rows {
+            Ordered::ByPositions(_, order) => order.len(),
+            Ordered::Packed(itemsets) => itemsets.len(),
+        }
     }
 
     /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
-        self.order.is_empty()
+        self.len() == 0
     }
 
     /// The row at `position`.
     #[inline]
     pub fn get(&self, position: usize) -> Row<'_> {
-        self.rows.get(self.order[position] as usize)
+        match &self.rows {
+            Ordered::ByPositions(rows, order) => rows.get(order[position] as usize),
+            Ordered::Packed(itemsets) => itemsets.get(position),
+        }
+    }
+
+    /// The rows at `positions`, whose items may lie in `buffer`. For a few hundred at a time, this
+    /// is the quick way to read many.
+    pub fn block<'a>(
+        &'a self,
+        positions: Range<usize>,
+        buffer: &'a mut Vec<ItemId>,
+    ) -> Vec<Row<'a>> {
+        match &self.rows {
+            Ordered::Packed(itemsets) => itemsets.unpack(positions, buffer),
+            Ordered::ByPositions(rows, order) => {
+                // Sorted rows lie all over memory. Tight loops fetch many at once, where their
+                // reader would wait for each in turn.
+                let block =
+                    Vec::from_iter(order[positions].iter().map(|&at| rows.get(at as usize)));
+                for row in &block {
+                    let last = row.right.last().or(row.left.last());
+                    std::hint::black_box((row.left.first().copied(), last.copied()));
+                }
+                block
+            }
+        }
     }
 
     /// Every row, in order.

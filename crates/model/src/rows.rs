@@ -72,67 +72,95 @@ pub struct Period {
     pub overall_count: f64,
 }
 
+/// The rows in a full [`Chunk`].
+const CHUNK: usize = 1 << 13;
+
 /// Rows of one kind, stored by column. As a [`Sink`] it collects all that it is given.
+///
+/// They lie in chunks, so that neither growing nor merging copies more than one of those.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rows {
+    full: Vec<Chunk>,
+    open: Chunk,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Chunk {
     items: Vec<ItemId>,
     places: Vec<Place>,
-
     /// Empty for itemsets.
     sides: Vec<SideCounts>,
     /// Empty when time is ignored.
     periods: Vec<Period>,
 }
 
-/// Where a row's two sides lie, one after the other, in [`Rows::items`]. Its count is beside
-/// that, since sorted rows are read at random.
+/// Where a row's two sides end in [`Chunk::items`]. Its count is beside that, since sorted rows
+/// are read at random.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Place {
-    start: usize,
-    left: u32,
-    right: u32,
+    left_end: u32,
+    right_end: u32,
     count: f64,
 }
 
 impl Rows {
     /// The number of rows.
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.full.len() * CHUNK + self.open.places.len()
     }
 
     /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.len() == 0
     }
 
     /// One row.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Row<'_> {
-        let place = self.places[index];
-        let (left, rest) = self.items[place.start..].split_at(place.left as usize);
+        debug_assert!(index < self.len());
+        self.full.get(index / CHUNK).unwrap_or(&self.open).get(index % CHUNK)
+    }
+
+    /// Every row. Those that were pushed into one sink are in the order of their arrival.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// The memory that `row` takes when it is held.
+    #[inline]
+    pub fn bytes_for(row: &Row<'_>) -> usize {
+        size_of::<Place>()
+            + size_of_val(row.left)
+            + size_of_val(row.right)
+            + row.sides.map_or(0, |sides| size_of_val(&sides))
+            + row.period.map_or(0, |period| size_of_val(&period))
+    }
+
+    /// The open chunk stays in the cache, and a copy of it has no room to spare.
+    #[cold]
+    fn close_chunk(&mut self) {
+        self.full.push(self.open.clone());
+        let Chunk { items, places, sides, periods } = &mut self.open;
+        assert!(u32::try_from(items.len()).is_ok(), "the rows are too long for 32-bit places");
+        items.clear();
+        places.clear();
+        sides.clear();
+        periods.clear();
+    }
+}
+
+impl Chunk {
+    #[inline(always)]
+    fn get(&self, index: usize) -> Row<'_> {
+        let Place { left_end, right_end, count } = self.places[index];
+        let start = index.checked_sub(1).map_or(0, |before| self.places[before].right_end);
         Row {
-            left,
-            right: &rest[..place.right as usize],
-            count: place.count,
+            left: &self.items[start as usize..left_end as usize],
+            right: &self.items[left_end as usize..right_end as usize],
+            count,
             sides: self.sides.get(index).copied(),
             period: self.periods.get(index).copied(),
         }
-    }
-
-    /// Room that is never touched costs nothing, and copying does, so it grows in long strides
-    /// until those would be large.
-    #[cold]
-    fn grow(&mut self) {
-        let times = if self.len() < 1 << 19 { 7 } else { 1 };
-        self.items.reserve(self.items.len() * times);
-        self.places.reserve(self.places.len() * times);
-        self.sides.reserve(self.sides.len() * times);
-        self.periods.reserve(self.periods.len() * times);
-    }
-
-    /// Every row, in the order of arrival.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
-        (0..self.len()).map(|index| self.get(index))
     }
 }
 
@@ -143,30 +171,50 @@ impl Sink for Rows {
 
     #[inline]
     fn push(&mut self, row: &Row<'_>) -> Flow {
-        if self.places.len() == self.places.capacity() {
-            self.grow();
+        let Chunk { items, places, sides, periods } = &mut self.open;
+        items.extend_from_slice(row.left);
+        let left_end = items.len() as u32;
+        if !row.right.is_empty() {
+            items.extend_from_slice(row.right);
         }
-        let (left, right) = (row.left.len() as u32, row.right.len() as u32);
-        self.places.push(Place { start: self.items.len(), left, right, count: row.count });
-        self.items.extend_from_slice(row.left);
-        self.items.extend_from_slice(row.right);
-
-        self.sides.extend(row.sides);
-        self.periods.extend(row.period);
+        places.push(Place { left_end, right_end: items.len() as u32, count: row.count });
+        sides.extend(row.sides);
+        periods.extend(row.period);
+        if places.len() == CHUNK {
+            self.close_chunk();
+        }
         Flow::Continue(())
     }
 
     fn merge(&mut self, mut other: Self) {
-        if other.len() > self.len() {
-            std::mem::swap(self, &mut other);
+        self.full.append(&mut other.full);
+        if other.open.places.len() > self.open.places.len() {
+            std::mem::swap(&mut self.open, &mut other.open);
         }
-        let shift = self.items.len();
-        self.places.extend(
-            other.places.iter().map(|&place| Place { start: place.start + shift, ..place }),
-        );
-        self.items.append(&mut other.items);
+        let _ = other.iter().try_for_each(|row| self.push(&row));
+    }
+}
 
-        self.sides.append(&mut other.sides);
-        self.periods.append(&mut other.periods);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_come_back_whole_across_chunks_and_merges() {
+        let ids = Vec::from_iter((0..8).map(ItemId::new));
+        let row = |number: usize| Row {
+            right: &ids[5..5 + number % 3],
+            sides: Some(SideCounts { left: number as f64, right: 0.5 }),
+            ..Row::itemset(&ids[..number % 5], number as f64, None)
+        };
+        let (mut rows, mut other, total) = (Rows::default(), Rows::default(), 3 * CHUNK + 7);
+        for number in 0..total {
+            let sink = if number % 2 == 0 { &mut rows } else { &mut other };
+            assert!(sink.push(&row(number)).is_continue());
+        }
+        rows.merge(other);
+        let mut found = Vec::from_iter(rows.iter());
+        found.sort_by(|a, b| a.count.total_cmp(&b.count));
+        assert_eq!(found, Vec::from_iter((0..total).map(row)));
     }
 }

@@ -90,16 +90,9 @@ fn write_lines(
             let mut text = std::mem::take(block);
             text.clear();
             let start = batch_start + number * BLOCK_ROWS;
-            // Sorted rows lie all over memory. Tight loops fetch many at once; formatting would
-            // wait for each in turn.
             let positions = start..results.len().min(start + BLOCK_ROWS);
             let offers = results.offers(positions.clone());
-            let rows: Vec<_> = positions.map(|position| results.get(position)).collect();
-            let ends = rows.iter().map(|row| (row.left.first(), row.right.last()));
-            ends.for_each(|(first, last)| {
-                _ = std::hint::black_box((first.copied(), last.copied()))
-            });
-            encoder.push_rows(&rows, &offers, &mut text);
+            encoder.push_rows(&results.block(positions, &mut Vec::new()), &offers, &mut text);
             *block = text;
         };
         rayon::join(|| write_batch(&ready), || next.par_iter_mut().enumerate().for_each(fill)).0?;

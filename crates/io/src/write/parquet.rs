@@ -41,7 +41,8 @@ fn write_groups(results: &Results, out: &mut (impl Write + Send)) -> Result<()> 
     for start in (0..results.len()).step_by(GROUP_ROWS) {
         let positions = start..results.len().min(start + GROUP_ROWS);
         let offers = results.offers(positions.clone());
-        let rows: Vec<_> = positions.map(|position| results.get(position)).collect();
+        let mut buffer = Vec::new();
+        let rows = results.block(positions, &mut buffer);
         let encode = |place: usize| -> Result<(Bytes, ColumnCloseResult)> {
             let mut bytes = TrackedWrite::new(Vec::new());
             let pages = Box::new(SerializedPageWriter::new(&mut bytes));

@@ -15,7 +15,7 @@ pub(crate) use self::results::{of_results, timestamps};
 use crate::error;
 
 /// Few enough that the threads share a table evenly, and that 32 bits reach every name in a batch.
-pub(crate) const BATCH_ROWS: usize = 1 << 15;
+pub(crate) const BATCH_ROWS: usize = 1 << 14;
 
 /// A table as one or more batches of rows.
 #[pyclass(frozen, module = "basketry._native")]

@@ -9,16 +9,17 @@ use basketry::model::ItemId;
 
 use crate::input::integer;
 
-/// A name up to this long is copied with what follows it, in one move and with no call.
+/// A name up to this long is copied with its padding, in one move and with no call.
 const SHORT: usize = 32;
 
 /// What each item is called.
 pub(crate) enum Names {
     Integers(Vec<i64>),
-    /// The names end to end and then padding, and the start and length of each.
+    /// Each name's first bytes, padded, and its length; and the whole names.
     Text {
-        bytes: Vec<u8>,
-        spans: Vec<(usize, usize)>,
+        heads: Vec<[u8; SHORT]>,
+        lengths: Vec<u32>,
+        names: Vec<String>,
     },
 }
 
@@ -28,40 +29,47 @@ impl Names {
         if wants_integers && let Some(integers) = names.iter().map(|name| integer(name)).collect() {
             return Self::Integers(integers);
         }
-        let (mut bytes, mut spans) = (Vec::new(), Vec::with_capacity(names.len()));
-        for name in names {
-            spans.push((bytes.len(), name.len()));
-            bytes.extend_from_slice(name.as_bytes());
+        let head =
+            |name: &&str| std::array::from_fn(|at| name.as_bytes().get(at).map_or(0, |&it| it));
+        Self::Text {
+            heads: names.iter().map(head).collect(),
+            lengths: names.iter().map(|name| name.len() as u32).collect(),
+            names: names.iter().map(|&name| name.to_owned()).collect(),
         }
-        bytes.extend([0; SHORT]);
-        Self::Text { bytes, spans }
     }
 
     pub(crate) fn array(&self, items: &[ItemId]) -> Result<ArrayRef, ArrowError> {
-        let (bytes, spans) = match self {
-            Self::Text { bytes, spans } => (bytes, spans),
+        let (heads, lengths, names) = match self {
+            Self::Text { heads, lengths, names } => (heads, lengths, names),
             Self::Integers(integers) => {
                 let values = Vec::from_iter(items.iter().map(|item| integers[item.index()]));
                 return Ok(Arc::new(Int64Array::from(values)));
             }
         };
-        let total: usize = items.iter().map(|item| spans[item.index()].1).sum();
+        let (mut offsets, mut total) = (Vec::with_capacity(items.len() + 1), 0);
+        offsets.push(0);
+        offsets.extend(items.iter().map(|item| {
+            total += lengths[item.index()] as usize;
+            total as i32
+        }));
         i32::try_from(total).map_err(|_| ArrowError::OffsetOverflowError(total))?;
-        let (mut text, mut offsets, mut end) =
-            (vec![0; total + SHORT], vec![0; items.len() + 1], 0);
-        for (item, offset) in items.iter().zip(&mut offsets[1..]) {
-            let (start, length) = spans[item.index()];
-            if length <= SHORT {
-                text[end..end + SHORT].copy_from_slice(&bytes[start..start + SHORT]);
+
+        let mut text = vec![0; total + SHORT];
+        for (item, ends) in items.iter().zip(offsets.windows(2)) {
+            let (start, end) = (ends[0] as usize, ends[1] as usize);
+            if end - start <= SHORT {
+                text[start..start + SHORT].copy_from_slice(&heads[item.index()]);
             } else {
-                text[end..end + length].copy_from_slice(&bytes[start..start + length]);
+                text[start..end].copy_from_slice(names[item.index()].as_bytes());
             }
-            end += length;
-            *offset = end as i32;
         }
         text.truncate(total);
-        let (offsets, text) =
-            (OffsetBuffer::new(offsets.into()), arrow_buffer::Buffer::from_vec(text));
-        Ok(Arc::new(StringArray::try_new(offsets, text, None)?))
+        // SAFETY: the offsets ascend from 0 to the length of `text`, and between each two lies one
+        // whole `str`. Checking that again takes as long as writing it.
+        #[allow(unsafe_code)]
+        Ok(Arc::new(unsafe {
+            let offsets = OffsetBuffer::new_unchecked(offsets.into());
+            StringArray::new_unchecked(offsets, arrow_buffer::Buffer::from_vec(text), None)
+        }))
     }
 }

@@ -51,18 +51,16 @@ impl Table<'_> {
     fn batch(&self, positions: Range<usize>) -> Result<RecordBatch, ArrowError> {
         let schema = self.results.schema();
         let mut columns = Vec::from_iter(schema.columns.iter().map(|_| Cells::default()));
-        let mut rows = Vec::with_capacity(BLOCK_ROWS);
+        let mut buffer = Vec::new();
         for start in positions.clone().step_by(BLOCK_ROWS) {
             let block = start..positions.end.min(start + BLOCK_ROWS);
             let offers = self.results.offers(block.clone());
-            // Sorted rows lie all over memory, and tight loops fetch many at once.
-            rows.clear();
-            rows.extend(block.map(|position| self.results.get(position)));
-            for row in &rows {
-                std::hint::black_box((row.left.first().copied(), row.left.last().copied()));
-            }
+            let rows = self.results.block(block, &mut buffer);
             for (cells, column) in columns.iter_mut().zip(&schema.columns) {
                 cells.extend(column.field, &rows, &offers, schema);
+                if start == positions.start {
+                    cells.make_room(positions.len().div_ceil(BLOCK_ROWS) - 1);
+                }
             }
         }
         let arrays = columns.into_iter().zip(&schema.columns);
@@ -127,6 +125,15 @@ impl Cells {
         }
     }
 
+    /// For this many more blocks like the first, since growing would copy.
+    fn make_room(&mut self, blocks: usize) {
+        self.items.reserve_exact(self.items.len() * blocks * 5 / 4);
+        self.lengths.reserve_exact(self.lengths.len() * blocks);
+        self.numbers.reserve_exact(self.numbers.len() * blocks);
+        self.integers.reserve_exact(self.integers.len() * blocks);
+    }
+
+    #[inline]
     fn push_list(&mut self, items: &[ItemId]) {
         self.items.extend_from_slice(items);
         self.lengths.push(items.len());

@@ -19,6 +19,8 @@ pub(crate) struct Baskets {
     names: Vec<String>,
     by_name: HashMap<String, u32>,
     by_integer: Vec<u32>,
+    /// Names of under eight bytes, as they were given, packed with their lengths.
+    by_short_name: HashMap<u64, u32>,
     items: Vec<u32>,
     ends: Vec<usize>,
     has_text: bool,
@@ -58,7 +60,7 @@ impl Baskets {
             && let Ok(integer) = item.extract()
         {
             self.add_integer(integer);
-        } else if let Ok(text) = item.cast::<PyString>() {
+        } else if let Ok(text) = item.cast_exact::<PyString>().or_else(|_| item.cast()) {
             self.add_text(text.to_str()?);
         } else {
             self.add_other(item)?;
@@ -101,9 +103,14 @@ impl Baskets {
 
     #[inline]
     fn add_text(&mut self, text: &str) {
+        let short = pack(text.as_bytes());
+        if let Some(&number) = short.and_then(|short| self.by_short_name.get(&short)) {
+            return self.items.push(number);
+        }
         let name = text.trim();
         if !name.is_empty() {
             let number = self.number(name);
+            self.by_short_name.extend(short.map(|short| (short, number)));
             self.items.push(number);
             self.has_text = true;
         }
@@ -121,6 +128,20 @@ impl Baskets {
         let dataset = assemble(&self.names, &self.items, &self.ends);
         Input::new(dataset, "a list of baskets".to_owned(), self.has_text)
     }
+}
+
+/// One to seven bytes as a number that no others give. The reads overlap, so that no loop has to
+/// guess the length.
+#[inline]
+fn pack(bytes: &[u8]) -> Option<u64> {
+    let length = bytes.len();
+    let word = |part: &[u8; 4]| u64::from(u32::from_le_bytes(*part));
+    let content = match length {
+        1..4 => word(&[bytes[0], bytes[length / 2], bytes[length - 1], 0]),
+        4..8 => word(bytes.first_chunk()?) | word(bytes.last_chunk()?) << (8 * (length - 4)),
+        _ => return None,
+    };
+    Some(content << 8 | length as u64)
 }
 
 /// The data set whose transactions end at `ends` in `items`, which are places in `names`.
