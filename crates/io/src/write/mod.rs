@@ -89,7 +89,7 @@ fn write_lines(
             // Neighbouring blocks' lengths share a cache line, so each is filled as a local.
             let mut text = std::mem::take(block);
             text.clear();
-            let start = batch_start + number * BLOCK_ROWS;
+            let start = results.len().min(batch_start + number * BLOCK_ROWS);
             let positions = start..results.len().min(start + BLOCK_ROWS);
             let offers = results.offers(positions.clone());
             encoder.push_rows(&results.block(positions, &mut Vec::new()), &offers, &mut text);
