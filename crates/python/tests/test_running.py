@@ -31,6 +31,14 @@ class Terminal(io.StringIO):
         return super().write(text)
 
 
+@pytest.fixture
+def heeding_ctrl_c():
+    """A shell starts its background jobs with SIGINT ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def count_for_ever() -> None:
     random = Random(1)
     baskets = [random.sample(range(200), 150) for _ in range(2000)]
@@ -42,6 +50,7 @@ def in_new_process(code: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)
 
 
+@pytest.mark.usefixtures("heeding_ctrl_c")
 def test_ctrl_c_from_another_thread_stops_a_run_that_shows_progress(
     monkeypatch: pytest.MonkeyPatch,
 ) -> None:
