@@ -61,7 +61,8 @@ fn project_all(data: &Dataset, tuning: Tuning) -> (Crisp, Vec<Tally>) {
         .zip(Crisp::count_items(data))
         .map(|(column, count)| Tally { column, count })
         .collect();
-    (Crisp::new(data, &columns, &mut Crisp::scratch(data, tuning, Needs::default())), columns)
+    let scratch = &mut Crisp::scratch(data, tuning, Needs::default());
+    (Crisp::new(data, None, columns[..].into(), scratch), columns)
 }
 
 fn random_baskets(rows: usize, items: usize, density: f64) -> Dataset {

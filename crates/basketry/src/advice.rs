@@ -53,6 +53,22 @@ pub(crate) fn candidates(search: Search<'_>) -> String {
     }
 }
 
+/// What to do when the results of `search`, or the itemsets behind them, do not fit in memory.
+pub(crate) fn memory(search: Search<'_>, kind: Kind) -> String {
+    let (wanted, memory) = (search.scope.kind, search.scope.options.memory);
+    if kind == wanted {
+        format!(
+            "the {}s are too many to sort within --memory {memory}: keep the best with --top, raise a threshold, or write them as they are found with --sort none",
+            kind.noun(),
+        )
+    } else {
+        format!(
+            "the itemsets behind the {}s do not fit in --memory {memory}: raise --min-support, or lower --max-length",
+            wanted.noun(),
+        )
+    }
+}
+
 /// The thresholds that would each be enough. They are tried on the default engine, and say so
 /// where another algorithm might still have too many candidates.
 fn eased(search: Search<'_>) -> impl Iterator<Item = (String, u64)> {
@@ -87,11 +103,10 @@ fn advise(
 }
 
 fn cause(search: Search<'_>) -> String {
-    let lengths = baskets::sizes(&search.scope.data);
-    let lengths = lengths.iter().copied();
-    let longest = lengths.clone().max().unwrap_or(0);
-    let long = lengths.filter(|&length| length >= (longest / 5).max(LONG_TRANSACTION));
-    let Some(shortest) = long.clone().min() else {
+    let sizes = search.scope.data.sizes();
+    let longest = sizes.iter().rposition(|&count| count > 0).unwrap_or(0);
+    let mut long = (longest / 5).max(LONG_TRANSACTION)..=longest;
+    let Some(shortest) = long.find(|&size| sizes[size] > 0) else {
         let support = search.thresholds.support;
         let least = match search.scope.dating {
             None if search.scope.weights.is_some() => {
@@ -111,7 +126,7 @@ fn cause(search: Search<'_>) -> String {
     };
     let from =
         if shortest < longest { format!("{} to ", grouped(shortest)) } else { String::new() };
-    let which = match long.count() as u64 {
+    let which = match sizes[shortest..].iter().sum::<u64>() {
         all if all == search.total() => "every one holds".to_owned(),
         1 => format!("one of the {} holds", grouped(search.total())),
         some => format!("{} of the {} hold", grouped(some), grouped(search.total())),

@@ -8,11 +8,11 @@ use basketry_miners::{
     Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Engine, FuzzyApriori, Miner, Stopped, Task,
     Tdic, TemporalApriori, When,
 };
-use basketry_model::{AnySink, Counter, Dataset, Lengths};
+use basketry_model::{AnySink, Census, Counter, Dataset, Lengths};
 
 use crate::error::refuse;
 use crate::limits::Limited;
-use crate::{Error, Options, TimeModel};
+use crate::{Error, Options, Store, TimeModel};
 
 /// How itemsets are searched for. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,6 +125,25 @@ impl Method {
     /// Checks that it can mine `data`.
     pub(crate) fn check_data(self, data: &Dataset) -> Result<(), Error> {
         data.memberships().map_or(Ok(()), |_| check_numbers(self.algorithm, "fuzzy terms"))
+    }
+
+    /// Checks that it can mine what `store` holds.
+    pub(crate) fn check_store(self, _: &Options, store: &dyn Store) -> Result<(), Error> {
+        if self.is_published() {
+            refuse!("--algorithm {} does not work {}", self.algorithm, store.place());
+        }
+        Ok(())
+    }
+
+    /// Mines what `store` holds, which may give up past `most` results.
+    pub(crate) fn mine_store(
+        self,
+        task: &Task<'_, Census>,
+        store: &dyn Store,
+        most: u64,
+        sink: &mut AnySink<'_>,
+    ) -> Result<Effort, Stopped> {
+        store.mine(task, most, sink).map(|()| Effort::default())
     }
 
     pub(crate) fn is_published(self) -> bool {

@@ -22,18 +22,34 @@ pub(crate) fn up_to_size(
     most: Option<usize>,
 ) -> Result<(Cow<'_, Dataset>, Option<String>), Error> {
     let Some(most) = most else { return Ok((data, None)) };
+    let sizes = sizes(&data);
+    let words = left_out(&by_size(&sizes), most)?;
+    let kept = Vec::from_iter((0..sizes.len()).filter(|&number| sizes[number] <= most));
+    Ok((if kept.len() == sizes.len() { data } else { select(&data, &kept).into() }, Some(words)))
+}
+
+/// What `--max-basket-size` leaves out, in words, given how many transactions have each size.
+pub(crate) fn left_out(by_size: &[u64], most: usize) -> Result<String, Error> {
     if most == 0 {
         refuse!("--max-basket-size 0 leaves no item: the least is 1");
     }
-    let sizes = sizes(&data);
-    if let Some(smallest) = sizes.iter().min().filter(|&&smallest| smallest > most) {
+    if let Some(smallest) = by_size.iter().position(|&count| count > 0).filter(|&it| it > most) {
         let smallest = counted(smallest, "item");
         refuse!("--max-basket-size {most} leaves no transaction: the smallest has {smallest}");
     }
-    let kept = Vec::from_iter((0..sizes.len()).filter(|&number| sizes[number] <= most));
-    let dropped = counted(sizes.len() - kept.len(), "transaction");
-    let words = format!("without {dropped} of more than {}", counted(most, "item"));
-    Ok((if kept.len() == sizes.len() { data } else { select(&data, &kept).into() }, Some(words)))
+    let dropped: u64 = by_size.iter().skip(most).skip(1).sum();
+    Ok(format!(
+        "without {} of more than {}",
+        counted(dropped, "transaction"),
+        counted(most, "item")
+    ))
+}
+
+/// How many of `sizes` are 0, 1 and so on.
+pub(crate) fn by_size(sizes: &[usize]) -> Vec<u64> {
+    let mut counts = vec![0; sizes.iter().max().map_or(0, |largest| largest + 1)];
+    sizes.iter().for_each(|&size| counts[size] += 1);
+    counts
 }
 
 /// The most items that an itemset can have of each transaction: one term of each attribute.
@@ -56,14 +72,15 @@ pub(crate) fn sizes(data: &Dataset) -> Vec<usize> {
 /// move with the transactions that are left, so data with terms gets no promise.
 pub(crate) fn smaller(search: Search<'_>) -> Remedy {
     let Search { scope, thresholds, progress, .. } = search;
-    let sizes = scope.data.memberships().is_none().then(|| sizes(&scope.data))?;
+    let data = scope.data.held().filter(|data| data.memberships().is_none())?;
+    let sizes = sizes(data);
     let larger = |most: usize| sizes.iter().filter(|&&size| size > most).count();
     let mut rungs = Vec::from(ROUND_SIZES);
     rungs.retain(|&most| (1..=sizes.len() / RARITY).contains(&larger(most)));
     let trial = |most| {
         let (max_basket_size, min_support) = (Some(most), Some(thresholds.support.share));
         let options = Options { max_basket_size, min_support, ..scope.options.clone() };
-        let job = Query::new(scope.kind, options).ok()?.prepare(&*scope.data, progress).ok()?;
+        let job = Query::new(scope.kind, options).ok()?.prepare(data, progress).ok()?;
         job.search().with(|it| *it = thresholds).trial(MOST_SUGGESTED).ok()
     };
     let (rung, results) = lowest(&rungs, trial).filter(|&(_, results)| results > 0)?;

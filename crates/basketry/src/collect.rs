@@ -15,14 +15,38 @@ pub(crate) fn in_order(
     order: Option<Order>,
     schema: &Schema,
 ) -> Result<(Results, Effort), Halt> {
-    let (rows, effort) = match top {
-        Some(top) => top.collect(search, schema)?,
-        None if order.is_some_and(Order::is_commonest_first) && has_plain_itemsets(search) => {
-            return commonest_first(search, order, schema);
-        }
-        None => search.source()?.collect()?,
+    let is_packable = order.is_some_and(Order::is_commonest_first) && has_plain_itemsets(search);
+    let arrange = |(rows, effort): (Rows, Effort)| {
+        let count =
+            u32::try_from(rows.len()).map_err(|_| Halt::TooManyToHold(search.scope.kind))?;
+        let positions = order.map_or_else(|| (0..count).collect(), |it| it.arrange(&rows, schema));
+        Ok((Results::new(schema.clone(), rows, positions), effort))
     };
-    Ok((arrange(rows, order, schema)?, effort))
+    if let Some(top) = top {
+        return arrange(top.collect(search, schema)?);
+    }
+    let source = search.source()?;
+    let Some(data) = search.scope.data.held().filter(|_| is_packable) else {
+        return arrange(source.collect()?);
+    };
+    let mut held = search.wary(data);
+    let (results, effort) = source.push_limited(&mut held)?;
+    if let Some(rows) = held.into_rows() {
+        return arrange((rows, effort));
+    }
+    // Very many itemsets mostly come from few items, and can then be packed.
+    let items = search.frequent_items().map(|rows| rows.iter().map(|row| row.left[0]).collect());
+    match items.and_then(|items| PackedItemsets::new(items, results as usize)) {
+        None => arrange(source.hold_all()?),
+        Some(_) if results > search.most_bytes() / PackedItemsets::BYTES_EACH => {
+            Err(Halt::TooManyToHold(Kind::Itemsets))
+        }
+        Some(mut packed) => {
+            source.push_limited(&mut packed)?;
+            tracing::info_span!("sort", rows = results).in_scope(|| packed.sort_with(sort_keys));
+            Ok((Results::packed(schema.clone(), packed), effort))
+        }
+    }
 }
 
 fn has_plain_itemsets(Search { scope, .. }: Search<'_>) -> bool {
@@ -30,33 +54,6 @@ fn has_plain_itemsets(Search { scope, .. }: Search<'_>) -> bool {
         && scope.dating.is_none()
         && scope.weights.is_none()
         && scope.data.precision() == Precision::Whole
-}
-
-/// Very many itemsets mostly come from few items, and can then be packed.
-fn commonest_first(
-    search: Search<'_>,
-    order: Option<Order>,
-    schema: &Schema,
-) -> Result<(Results, Effort), Halt> {
-    let (source, mut held) = (search.source()?, search.holder(search.trusted_bytes));
-    let (results, effort) = source.push_limited(&mut held)?;
-    if let Some(rows) = held.into_rows() {
-        return Ok((arrange(rows, order, schema)?, effort));
-    }
-    let items = search.frequent_items().map(|rows| rows.iter().map(|row| row.left[0]).collect());
-    let Some(mut packed) = items.and_then(|items| PackedItemsets::new(items, results as usize))
-    else {
-        return Ok((arrange(source.hold_all()?.0, order, schema)?, effort));
-    };
-    source.push_limited(&mut packed)?;
-    tracing::info_span!("sort", rows = results).in_scope(|| packed.sort_with(sort_keys));
-    Ok((Results::packed(schema.clone(), packed), effort))
-}
-
-fn arrange(rows: Rows, order: Option<Order>, schema: &Schema) -> Result<Results, Halt> {
-    let count = u32::try_from(rows.len()).map_err(|_| Halt::TooManyToHold)?;
-    let positions = order.map_or_else(|| (0..count).collect(), |it| it.arrange(&rows, schema));
-    Ok(Results::new(schema.clone(), rows, positions))
 }
 
 #[cfg(test)]

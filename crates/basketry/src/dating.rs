@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::num::NonZeroU64;
 
 use basketry_model::{
-    AxisError, Clock, Dataset, Fraction, Granularity, Granule, Moment, Ring, Timeline,
+    AxisError, Census, Clock, Dataset, Fraction, Granularity, Granule, Moment, Ring, Time, Timeline,
 };
 
 use crate::error::refuse;
@@ -30,29 +30,36 @@ impl Dating {
         options: &Options,
         data: &Dataset,
     ) -> Result<Dating, Error> {
-        let Some(times) = data.times() else {
-            refuse!(
-                "--when {model} needs the time of each transaction: name its column with --time"
-            );
-        };
-        let (default, clock, example) = match times.clock {
-            Clock::Civil => (Granularity::Day, "dates", "a date such as 2024-03-01"),
-            Clock::Integer => (Granularity::Width(NonZeroU64::MIN), "integers", "an integer"),
-        };
-        let granule = ring(options).map_or(options.granule.unwrap_or(default), Granularity::Ring);
-        let timeline = match Timeline::new(times, granule) {
+        let granule = granularity(model, options, data.times().map(|times| times.clock))?;
+        let times = data.times().expect("a granule was found for their clock");
+        Self::on(Timeline::new(times, granule), granule, model, options)
+    }
+
+    /// `census` was taken with the [`granularity`] of these settings.
+    pub(crate) fn of_census(
+        model: TimeModel,
+        options: &Options,
+        census: &Census,
+    ) -> Result<Self, Error> {
+        let granule = census.view.granularity.expect("a temporal query has a granule");
+        check_times_of_day(options, || census.has_times_of_day)?;
+        Self::on(Timeline::of_census(census, granule), granule, model, options)
+    }
+
+    fn on(
+        timeline: Result<Timeline, AxisError>,
+        granule: Granularity,
+        model: TimeModel,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let timeline = match timeline {
             Ok(timeline) => timeline,
             Err(error @ AxisError::TooLong { .. }) => {
                 refuse!("with --granule {granule} {error}: choose a larger one")
             }
-            Err(error) => {
-                refuse!("--granule {granule} does not suit times that are {clock}: {error}")
-            }
+            Err(error) => refuse!("--when {model} cannot be used: {error}"),
         };
         let since = options.active_since;
-        if let Some(since) = since.filter(|since| since.clock() != times.clock) {
-            refuse!("--active-since {since} does not suit times that are {clock}: give {example}");
-        }
         let granule_of = |since: Moment| timeline.axis().granule(since.time());
         Ok(Dating { model, since, first_end: since.map_or(Granule(0), granule_of), timeline })
     }
@@ -64,6 +71,36 @@ impl Dating {
             1
         }
     }
+}
+
+/// The size of a granule, if the settings suit times on this `clock`.
+pub(crate) fn granularity(
+    model: TimeModel,
+    options: &Options,
+    clock: Option<Clock>,
+) -> Result<Granularity, Error> {
+    let Some(clock) = clock else {
+        refuse!("--when {model} needs the time of each transaction: name its column with --time");
+    };
+    let (default, times, example) = match clock {
+        Clock::Civil => (Granularity::Day, "dates", "a date such as 2024-03-01"),
+        Clock::Integer => (Granularity::Width(NonZeroU64::MIN), "integers", "an integer"),
+    };
+    let granule = match ring(options) {
+        Some(ring) if clock == Clock::Integer => refuse!(
+            "--when {ring} needs dates, and these times are integers: use --when periods, or give --time-format"
+        ),
+        Some(ring) => Granularity::Ring(ring),
+        None => options.granule.unwrap_or(default),
+    };
+    if granule.clock() != clock {
+        let error = AxisError::WrongClock(clock);
+        refuse!("--granule {granule} does not suit times that are {times}: {error}");
+    }
+    if let Some(since) = options.active_since.filter(|since| since.clock() != clock) {
+        refuse!("--active-since {since} does not suit times that are {times}: give {example}");
+    }
+    Ok(granule)
 }
 
 /// Without a surge, whatever is always frequent would have the whole ring as its period.
@@ -81,19 +118,19 @@ pub(crate) fn fold<'a>(
     options: &Options,
 ) -> Result<Cow<'a, Dataset>, Error> {
     let Some((ring, times)) = ring(options).zip(data.times()) else { return Ok(data) };
-    if times.clock == Clock::Integer {
-        refuse!(
-            "--when {ring} needs dates, and these times are integers: use --when periods, or give --time-format"
-        );
-    }
-    if ring == Ring::HourOfDay
-        && times.values.iter().all(|time| time.to_civil().time() == Default::default())
-    {
-        refuse!(
-            "--when {ring} needs times of day, and these are dates alone: if the times have a column of their own, give --time DATE,TIME"
-        );
-    }
+    granularity(TimeModel::Ring(ring), options, Some(times.clock))?;
+    let is_midnight = |time: &Time| time.to_civil().time() == Default::default();
+    check_times_of_day(options, || !times.values.iter().all(is_midnight))?;
     Ok(data.into_owned().folded(ring).into())
+}
+
+fn check_times_of_day(options: &Options, has_any: impl FnOnce() -> bool) -> Result<(), Error> {
+    match ring(options) {
+        Some(ring @ Ring::HourOfDay) if !has_any() => refuse!(
+            "--when {ring} needs times of day, and these are dates alone: if the times have a column of their own, give --time DATE,TIME"
+        ),
+        _ => Ok(()),
+    }
 }
 
 fn ring(options: &Options) -> Option<Ring> {

@@ -1,5 +1,8 @@
 //! Why a query gives no results.
 
+use basketry_miners::Stopped;
+use basketry_model::StorageError;
+
 /// A failure, by what can be done about it. Messages name settings by their command-line flags.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -15,6 +18,23 @@ pub enum Error {
     /// [`Progress::cancel`](basketry_model::Progress::cancel) was called.
     #[error("the run was cancelled")]
     Cancelled,
+    /// Data outside memory could not be read or written.
+    #[error(transparent)]
+    Storage(StorageError),
+}
+
+impl From<Stopped> for Error {
+    fn from(stopped: Stopped) -> Self {
+        match stopped {
+            Stopped::BySink => Self::Sink,
+            Stopped::Cancelled => Self::Cancelled,
+            Stopped::Storage(failure) => Self::Storage(failure),
+            Stopped::Unsupported => Self::Usage(stopped.to_string()),
+            Stopped::TooManyCandidates | Stopped::TooManyResults => {
+                Self::Limit(stopped.to_string())
+            }
+        }
+    }
 }
 
 /// Returns an [`Error::Usage`] with a formatted message.

@@ -96,7 +96,7 @@ pub(crate) fn task<'a>(search: Search<'a>, itemsets: &'a Rows) -> IndirectTask<'
     let Search { scope, thresholds, progress, .. } = search;
     let Pairing { max_support, max_lift, min_dependence } = thresholds.pairing;
     IndirectTask {
-        data: &scope.data,
+        data: scope.data.in_memory(),
         itemsets,
         min_length: thresholds.lengths.min(),
         max_pair_support: max_support

@@ -8,7 +8,7 @@ use crate::algorithm::Method;
 use crate::search::{Halt, Scope, Search, TRUSTED_BYTES, Thresholds};
 use crate::sort::Order;
 use crate::top::Top;
-use crate::{Error, MaxResults, Summary, advice, collect, ladder, summary};
+use crate::{Error, MaxResults, Store, Summary, advice, collect, ladder, summary};
 
 /// A query that is ready to run, from [`Query::prepare`](crate::Query::prepare). Its results are
 /// complete, or it fails.
@@ -131,6 +131,7 @@ impl<'a> Job<'a> {
             results,
             algorithm: self.method.algorithm,
             effort: self.method.is_published().then_some(effort),
+            traffic: self.scope.data.store().map(Store::traffic),
         }
     }
 }
@@ -138,12 +139,8 @@ impl<'a> Job<'a> {
 fn explain(search: Search<'_>, halt: Halt) -> Error {
     match halt {
         Halt::TooMany(kind) => Error::Limit(advice::explosion(search, kind)),
-        Halt::TooManyToHold => Error::Limit(
-            "there are too many results to hold: stream them with --sort none".to_owned(),
-        ),
+        Halt::TooManyToHold(kind) => Error::Limit(advice::memory(search, kind)),
         Halt::Stopped(Stopped::TooManyCandidates) => Error::Limit(advice::candidates(search)),
-        Halt::Stopped(stopped @ Stopped::Unsupported) => Error::Usage(stopped.to_string()),
-        Halt::Stopped(Stopped::BySink) => Error::Sink,
-        Halt::Stopped(Stopped::Cancelled) => Error::Cancelled,
+        Halt::Stopped(stopped) => stopped.into(),
     }
 }

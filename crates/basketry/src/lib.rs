@@ -21,13 +21,14 @@
 //! [`Options`] are settings as a user gives them. [`Query::new`] checks them without any data,
 //! and [`Query::prepare`] binds them to a data set as a [`Job`], which counts, collects or streams
 //! its results on the current rayon pool. Every default lives here, so that interfaces built on
-//! this crate cannot differ.
+//! this crate cannot differ. Data that is not in memory comes as a [`Store`].
 
 mod advice;
 mod algorithm;
 mod baskets;
 mod collect;
 mod constraints;
+mod data;
 mod dating;
 mod error;
 mod filters;
@@ -40,6 +41,7 @@ mod measures;
 mod names;
 mod negative;
 mod numbers;
+mod on_disk;
 mod options;
 
 mod query;
@@ -47,6 +49,8 @@ mod recommend;
 mod report;
 mod search;
 mod sort;
+mod source;
+mod store;
 mod summary;
 mod top;
 
@@ -61,7 +65,9 @@ pub use filters::Bound;
 pub use indirect::MaxLift;
 pub use job::Job;
 pub use num_bigint::BigUint;
+pub use on_disk::OnDisk;
 pub use options::{Kind, MaxResults, Options, TimeModel};
 pub use query::Query;
 pub use recommend::{Coverage, RecommendOptions, Recommender, read_rules};
+pub use store::{Input, Store};
 pub use summary::Summary;

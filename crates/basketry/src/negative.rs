@@ -45,7 +45,7 @@ pub(crate) fn generate(search: Search<'_>, antecedents: &Rows, sink: &mut impl S
     let antecedents = antecedents.iter().filter(|row| fits(row.left, |it| it.left, |it| it.right));
     let consequents = frequent.iter().filter(|row| fits(row.left, |it| it.right, |it| it.left));
     let task = NegativeTask {
-        data: &scope.data,
+        data: scope.data.in_memory(),
         antecedents: &Vec::from_iter(antecedents.map(|row| (row.left, row.count))),
         consequents: &Vec::from_iter(consequents.map(|row| (row.left[0], row.count))),
         progress: Some(progress),

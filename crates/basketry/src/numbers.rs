@@ -48,26 +48,36 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
     }
 }
 
-/// `data` with terms in place of its numbers and, if it had any, how they were made in words.
-pub(crate) fn with_terms<'a>(
-    data: Cow<'a, Dataset>,
-    options: &Options,
-) -> Result<(Cow<'a, Dataset>, Option<String>), Error> {
-    let given = [
+/// Refuses the settings for terms.
+pub(crate) fn check_without_numbers(options: &Options) -> Result<(), Error> {
+    match first_of(&flags(options)) {
+        Some(flag) => refuse!("{flag} needs numbers, and the data has none: {HOW_TO_GET_NUMBERS}"),
+        None => Ok(()),
+    }
+}
+
+/// Each setting for terms, and whether it was given.
+fn flags(options: &Options) -> [(&'static str, bool); 5] {
+    [
         ("--terms", options.terms.is_some()),
         ("--partition", options.partition.is_some()),
         ("--memberships", !options.memberships.is_empty()),
         ("--dominant-term", options.dominant_term),
         ("--t-norm", options.t_norm.is_some()),
-    ];
-    let first_of = |flags: &[(&'static str, bool)]| flags.iter().find(|it| it.1).map(|it| it.0);
+    ]
+}
+
+fn first_of(flags: &[(&'static str, bool)]) -> Option<&'static str> {
+    flags.iter().find(|(_, is_given)| *is_given).map(|&(flag, _)| flag)
+}
+
+/// `data` with terms in place of its numbers and, if it had any, how they were made in words.
+pub(crate) fn with_terms<'a>(
+    data: Cow<'a, Dataset>,
+    options: &Options,
+) -> Result<(Cow<'a, Dataset>, Option<String>), Error> {
     if data.numbers().is_empty() {
-        return match first_of(&given) {
-            Some(flag) => {
-                refuse!("{flag} needs numbers, and the data has none: {HOW_TO_GET_NUMBERS}")
-            }
-            None => Ok((data, None)),
-        };
+        return check_without_numbers(options).map(|()| (data, None));
     }
     let default = Fuzzifier::default();
     let fuzzifier = Fuzzifier {
@@ -78,7 +88,9 @@ pub(crate) fn with_terms<'a>(
         t_norm: options.t_norm.unwrap_or(default.t_norm),
     };
     let drawn: HashSet<_> = fuzzifier.drawn.iter().map(|term| &term.attribute).collect();
-    if let Some(flag) = first_of(&given[..2]).filter(|_| drawn.len() == data.numbers().len()) {
+    if let Some(flag) =
+        first_of(&flags(options)[..2]).filter(|_| drawn.len() == data.numbers().len())
+    {
         refuse!("{flag} has nothing to act on: --memberships gives every attribute its terms");
     }
     let data = match fuzzifier.apply(data.into_owned()) {

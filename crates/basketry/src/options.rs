@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use basketry_io::Memory;
 use basketry_miners::Partition;
 use basketry_model::{Fraction, Granularity, Moment, NamedTerm, Ring, TNorm, Target};
 
@@ -126,6 +127,8 @@ pub struct Options {
     pub algorithm: Option<Algorithm>,
     /// The transactions in a block of DIC or TDIC: a tenth of them.
     pub block_size: Option<usize>,
+    /// The memory that the run may take, of which results that must be held get a part.
+    pub memory: Memory,
 }
 
 /// The interval in which a result must be frequent.

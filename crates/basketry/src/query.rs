@@ -1,10 +1,7 @@
 //! The checks on settings, and their defaults.
 
-use std::borrow::Cow;
-
 use basketry_model::{
-    Column, Dataset, Field, Fraction, Lengths, Measure, MinSupport, Precision, Progress, Schema,
-    Target,
+    Column, Field, Fraction, Lengths, Measure, MinSupport, Precision, Progress, Schema, Target,
 };
 use basketry_rules::measures::{
     self, OF_ITEMSETS, OF_PERIODS, OF_RULES, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT,
@@ -12,6 +9,7 @@ use basketry_rules::measures::{
 
 use crate::algorithm::Method;
 use crate::constraints::{self, Constraints};
+use crate::data::{self, Bound};
 use crate::dating::{self, Dating};
 use crate::error::refuse;
 use crate::filters::{Filtering, Filters};
@@ -21,7 +19,7 @@ use crate::names::Names;
 use crate::search::{Scope, Thresholds};
 use crate::sort::Order;
 use crate::top::Top;
-use crate::{Error, Job, Kind, Options, baskets, negative, numbers};
+use crate::{Error, Input, Job, Kind, Options, negative, numbers};
 
 const DEFAULT_CONFIDENCE: Fraction = Fraction::decimal(2, 1);
 /// Without a floor, one sale in a quiet week would be frequent.
@@ -62,17 +60,18 @@ impl Query {
     /// Binds the query to `data`, turns its numbers into terms, and chooses a support if it has
     /// none. The job reports to `progress`, and stops when that is cancelled.
     ///
-    /// The data may be lent or given. Terms of data that is given reuse its numbers' memory.
+    /// The data may be lent, given or [stored](crate::Store). Terms of data that is given reuse its numbers' memory.
     pub fn prepare<'a>(
         &self,
-        data: impl Into<Cow<'a, Dataset>>,
+        data: impl Into<Input<'a>>,
         progress: &'a Progress,
     ) -> Result<Job<'a>, Error> {
         let options = &self.options;
-        let (data, left_out) = baskets::up_to_size(data.into(), options.max_basket_size)?;
-        let (data, terms) = numbers::with_terms(dating::fold(data, options)?, options)?;
-        self.method.check_data(&data)?;
-        if let Some(target) = special_target(options).filter(|_| data.memberships().is_some()) {
+        let Bound { data, dating, terms, left_out } =
+            data::bind(data.into(), (self.kind, options, self.method), progress)?;
+        if let Some(target) =
+            special_target(options).filter(|_| data.precision() == Precision::Fuzzy)
+        {
             refuse!(
                 "--target {target} needs whole counts, and this data has fuzzy terms: leave their columns out with --ignore, or make them --categorical"
             );
@@ -83,7 +82,7 @@ impl Query {
             kind: self.kind,
             filters: None,
             excluded: Names::new(data.catalog()).items("--exclude", &options.exclude)?,
-            dating: options.when.map(|model| Dating::new(model, options, &data)).transpose()?,
+            dating,
             constraints: Constraints::new(options, data.catalog())?,
             left_out,
             options: options.clone(),
@@ -115,7 +114,7 @@ impl Query {
         };
         let schema = Schema {
             catalog: scope.data.catalog().clone(),
-            transactions: scope.data.transactions().len() as u64,
+            transactions: scope.data.transactions(),
             axis,
             weights: scope.weights.clone(),
             columns: self.all_columns(precision)?,

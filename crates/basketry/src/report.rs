@@ -23,8 +23,8 @@ impl Job<'_> {
         if let Some(order) = self.order {
             report = report.sorted_by(order.measure.name, order.ascending);
         }
-        match &self.scope.dating {
-            Some(dating) => report.with_histories(results, &self.scope.data, &dating.timeline),
+        match self.scope.dating.as_ref().zip(self.scope.data.held()) {
+            Some((dating, data)) => report.with_histories(results, data, &dating.timeline),
             None => report,
         }
     }

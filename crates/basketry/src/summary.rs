@@ -23,6 +23,7 @@ pub struct Summary {
     pub(crate) closest: Option<String>,
     pub(crate) algorithm: Algorithm,
     pub(crate) effort: Option<Effort>,
+    pub(crate) traffic: Option<String>,
 }
 
 impl Summary {
@@ -57,10 +58,14 @@ impl Summary {
 
     /// The same in words, such as `dic, 1.5 passes, 1,204 candidates`.
     pub fn work(&self) -> Option<String> {
-        let Effort { passes, candidates } = self.effort?;
-        let passes = (passes * 100.0).round() / 100.0;
-        let noun = if passes == 1.0 { "pass" } else { "passes" };
-        Some(format!("{}, {passes} {noun}, {}", self.algorithm, counted(candidates, "candidate")))
+        let Effort { passes: made, candidates } = self.effort?;
+        Some(format!("{}, {}, {}", self.algorithm, passes(made), counted(candidates, "candidate")))
+    }
+
+    /// For data that was not in memory, what its passes took, such as `3 passes within 512 MB of
+    /// memory, 14 GB spilled`.
+    pub fn traffic(&self) -> Option<&str> {
+        self.traffic.as_deref()
     }
 
     /// When there are no results: the one that came closest, if any could be found quickly.
@@ -139,6 +144,12 @@ pub(crate) fn thresholds(search: Search<'_>, support_was_chosen: bool) -> String
     parts.dedup();
     parts.extend(scope.constraints.words.iter().chain(&scope.left_out).cloned());
     parts.join(", ")
+}
+
+/// A number of passes, which need not be whole.
+pub(crate) fn passes(passes: f64) -> String {
+    let passes = (passes * 100.0).round() / 100.0;
+    format!("{passes} {}", if passes == 1.0 { "pass" } else { "passes" })
 }
 
 /// A threshold as it would be typed. A weighted one is no share of anything, so no percentage.

@@ -1,11 +1,13 @@
 //! Readers of transaction files and writers of mining results.
 
 mod container;
+mod memory;
 mod read;
 mod saved_rules;
 mod snapshot;
 mod write;
 
+pub use memory::Memory;
 #[cfg(feature = "arrow")]
 pub use read::read_arrow;
 pub use read::{

@@ -3,7 +3,8 @@
 //! A [`Miner`] takes a [`Task`] and pushes what it finds into a sink. [`Engine`] is the fast one.
 //! [`Apriori`], [`AprioriTid`], [`AprioriHybrid`], [`Dic`], [`Tdic`], [`TemporalApriori`] and
 //! [`FuzzyApriori`] are the published algorithms, and give the same results. A [`Fuzzifier`]
-//! turns numbers into the terms that they mine.
+//! turns numbers into the terms that they mine. [`groups`] divides the engine's work, for data that
+//! is not in memory.
 //!
 //! ```
 //! use basketry_miners::{Engine, Miner, Task};
@@ -20,6 +21,7 @@
 
 mod engine;
 mod filter;
+pub mod groups;
 mod periods;
 mod published;
 mod task;

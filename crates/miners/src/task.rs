@@ -3,7 +3,7 @@
 use basketry_kernels::lifespans;
 use basketry_model::{
     AnySink, Dataset, Fraction, Granule, Interval, ItemId, Lengths, MinSupport, Period, Precision,
-    Progress, Sink, Target, Timeline, Transactions, Weights,
+    Progress, Sink, StorageError, Target, Timeline, Transactions, Weights,
 };
 
 use crate::filter;
@@ -39,11 +39,12 @@ pub struct Effort {
     pub candidates: u64,
 }
 
-/// Which itemsets are wanted, from which transactions.
-#[derive(Clone, Copy, Debug)]
-pub struct Task<'a> {
+/// Which itemsets are wanted, from which transactions: a [`Dataset`], or those that a
+/// [`Census`](basketry_model::Census) was taken of.
+#[derive(Debug)]
+pub struct Task<'a, D = Dataset> {
     /// The data: ordinary items, fuzzy terms or both.
-    pub data: &'a Dataset,
+    pub data: &'a D,
     /// What an itemset must reach, over all the data or within an interval.
     pub support: MinSupport,
     /// With these, the share in `support` applies to support times the sum of an itemset's
@@ -66,9 +67,17 @@ pub struct Task<'a> {
     pub progress: Option<&'a Progress>,
 }
 
-impl<'a> Task<'a> {
+impl<D> Clone for Task<'_, D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<D> Copy for Task<'_, D> {}
+
+impl<'a, D> Task<'a, D> {
     /// Every frequent itemset, with time ignored.
-    pub fn new(data: &'a Dataset, support: MinSupport) -> Self {
+    pub fn new(data: &'a D, support: MinSupport) -> Self {
         Self {
             data,
             support,
@@ -83,6 +92,12 @@ impl<'a> Task<'a> {
         }
     }
 
+    pub(crate) fn check_cancelled(&self) -> Result<(), Stopped> {
+        check_cancelled(self.progress)
+    }
+}
+
+impl<'a> Task<'a> {
     pub(crate) fn transactions(&self) -> &'a Transactions {
         self.data.transactions()
     }
@@ -107,14 +122,10 @@ impl<'a> Task<'a> {
             _ => Err(Stopped::Unsupported),
         }
     }
+}
 
-    pub(crate) fn check_cancelled(&self) -> Result<(), Stopped> {
-        if self.progress.is_some_and(Progress::is_cancelled) {
-            Err(Stopped::Cancelled)
-        } else {
-            Ok(())
-        }
-    }
+pub(crate) fn check_cancelled(progress: Option<&Progress>) -> Result<(), Stopped> {
+    if progress.is_some_and(Progress::is_cancelled) { Err(Stopped::Cancelled) } else { Ok(()) }
 }
 
 /// The transactions that an itemset's count is measured against.
@@ -144,9 +155,10 @@ pub struct Temporal<'a> {
 impl Temporal<'_> {
     /// Each item's lifespan. On a ring they play no part, so each is the whole of it.
     pub(crate) fn lifespans(&self, data: &Dataset) -> Vec<Interval> {
-        match self.timeline.axis().ring() {
-            Some(_) => vec![self.timeline.axis().whole(); data.catalog().len()],
-            None => lifespans(data, self.timeline),
+        match (self.timeline.lifespans(), self.timeline.axis().ring()) {
+            (Some(known), _) => known.to_vec(),
+            (None, Some(_)) => vec![self.timeline.axis().whole(); data.catalog().len()],
+            (None, None) => lifespans(data, self.timeline),
         }
     }
 
@@ -177,7 +189,7 @@ impl Temporal<'_> {
 }
 
 /// Why a run ended before it was complete.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stopped {
     /// The sink wanted no more.
     #[error("the sink stopped the run")]
@@ -191,4 +203,10 @@ pub enum Stopped {
     /// The miner is not made for the task's [`When`], target, terms or weights.
     #[error("this miner does not do that kind of task")]
     Unsupported,
+    /// The results are known to be more than the caller would take, and were not fetched.
+    #[error("there are too many results")]
+    TooManyResults,
+    /// Data outside memory could not be read or written.
+    #[error(transparent)]
+    Storage(#[from] StorageError),
 }

@@ -1,8 +1,6 @@
-//! The time axis: granules, intervals of them, and which transactions fall in each.
+//! The time axis: granules, and intervals of them.
 
-use std::ops::Range;
-
-use crate::{Clock, Granularity, Moment, Ring, Time, Times};
+use crate::{Clock, Granularity, Moment, Ring, Time, Transactions};
 
 /// A granule's position on its [`Axis`], from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -133,6 +131,12 @@ impl Axis {
         Granule(offset.clamp(0, self.len.into()) as u32)
     }
 
+    /// The granule of each of `times`, which lie on the axis.
+    pub fn granules<'a>(&self, times: &'a [Time]) -> impl Iterator<Item = Granule> + use<'a> {
+        let first = self.granularity.number(self.first);
+        self.granularity.numbers(times).map(move |number| Granule((number - first) as u32))
+    }
+
     /// Where `granule` begins: its first day, second or integer time, or its slot's number.
     pub fn start_of(&self, granule: Granule) -> Moment {
         self.granularity.moment(self.bounds(granule)[0])
@@ -143,87 +147,8 @@ impl Axis {
         self.granularity.moment(self.bounds(granule)[1])
     }
 
-    fn bounds(&self, granule: Granule) -> [Time; 2] {
+    pub(crate) fn bounds(&self, granule: Granule) -> [Time; 2] {
         self.granularity.bounds(self.granularity.number(self.first) + i128::from(granule.0))
-    }
-}
-
-/// Transactions in time order, placed on an [`Axis`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Timeline {
-    axis: Axis,
-    granules: Vec<Granule>,
-    before: Vec<u32>,
-}
-
-impl Timeline {
-    /// Places ascending `times` in granules of the given size. For a ring they must come from
-    /// [`Dataset::folded`](crate::Dataset::folded).
-    pub fn new(times: &Times, granularity: Granularity) -> Result<Self, AxisError> {
-        if times.clock != granularity.clock() {
-            return Err(AxisError::WrongClock(times.clock));
-        }
-        let first = times.values.first().copied().unwrap_or_default();
-        let last = times.values.last().copied().unwrap_or_default();
-        let axis = Axis::spanning(first, last, granularity)?;
-        let is_unfolded =
-            |ring: Ring| times.values.chunk_by(Time::eq).any(|same| ring.fold(same[0]) != same[0]);
-        if axis.ring().is_some_and(is_unfolded) {
-            return Err(AxisError::NotFolded);
-        }
-
-        let mut granules = Vec::with_capacity(times.values.len());
-        let mut before = Vec::with_capacity(axis.len as usize + 1);
-        while let Some(&time) = times.values.get(granules.len()) {
-            let granule = axis.granule(time);
-            let last_instant = axis.bounds(granule)[1];
-            before.resize(granule.0 as usize + 1, granules.len() as u32);
-            let inside =
-                times.values[granules.len()..].iter().take_while(|&&time| time <= last_instant);
-            granules.resize(granules.len() + inside.count().max(1), granule);
-        }
-        before.resize(axis.len as usize + 1, granules.len() as u32);
-        Ok(Self { axis, granules, before })
-    }
-
-    /// The axis.
-    pub fn axis(&self) -> &Axis {
-        &self.axis
-    }
-
-    /// The granule of each transaction.
-    #[inline]
-    pub fn granules(&self) -> &[Granule] {
-        &self.granules
-    }
-
-    /// The number of transactions before `granule`, which may be one past the last.
-    #[inline]
-    pub fn before(&self, granule: Granule) -> u32 {
-        self.before[granule.0 as usize]
-    }
-
-    /// The numbers of the transactions in any interval. The second run is empty unless it wraps.
-    #[inline]
-    pub fn runs(&self, interval: Interval) -> [Range<usize>; 2] {
-        let Range { start, end } = self.transactions(interval);
-        if interval.start <= interval.end {
-            [start..end, 0..0]
-        } else {
-            [start..self.granules.len(), 0..end]
-        }
-    }
-
-    /// The number of transactions in any interval.
-    #[inline]
-    pub fn total(&self, interval: Interval) -> u64 {
-        self.runs(interval).iter().map(|run| run.len() as u64).sum()
-    }
-
-    /// The numbers of the transactions in `interval`, which does not wrap.
-    #[inline]
-    pub fn transactions(&self, interval: Interval) -> Range<usize> {
-        self.before(interval.start) as usize..self.before(Granule(interval.end.0 + 1)) as usize
     }
 }
 
@@ -239,55 +164,10 @@ pub enum AxisError {
     /// The granule does not suit times on this clock.
     #[error("dates take a granule such as day, and integer times take a width")]
     WrongClock(Clock),
+    /// There are more transactions than [`Transactions::MAX_LEN`].
+    #[error("at most {} transactions fit on a time axis", Transactions::MAX_LEN)]
+    TooManyTransactions,
     /// The times were not folded onto the ring.
     #[error("times must be folded before they are put on a ring")]
     NotFolded,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn timeline(moments: &[&str], granularity: &str) -> Result<Timeline, AxisError> {
-        let moments: Vec<Moment> = moments.iter().map(|text| text.parse().unwrap()).collect();
-        let values = moments.iter().map(|moment| moment.time()).collect();
-        Timeline::new(&Times { clock: moments[0].clock(), values }, granularity.parse().unwrap())
-    }
-
-    #[test]
-    fn granules_begin_and_end_where_the_calendar_says() {
-        let times = ["1969-12-31T23:59:30", "1970-02-01T00:00"];
-        for (granularity, span, start, end) in [
-            ("minute", 44_642, "1969-12-31T23:59:00", "1970-02-01T00:00:59"),
-            ("hour", 746, "1969-12-31T23:00:00", "1970-02-01T00:59:59"),
-            ("day", 33, "1969-12-31", "1970-02-01"),
-            ("week", 5, "1969-12-29", "1970-02-01"),
-            ("month", 3, "1969-12-01", "1970-02-28"),
-        ] {
-            let axis = *timeline(&times, granularity).unwrap().axis();
-            assert_eq!(axis.whole().span(), span, "{granularity}");
-            assert_eq!(axis.start_of(axis.whole().start).to_string(), start);
-            assert_eq!(axis.end_of(axis.whole().end).to_string(), end);
-        }
-    }
-
-    #[test]
-    fn integer_times_round_down_and_empty_granules_stay() {
-        let timeline = timeline(&["-1", "0", "9", "35"], "10").unwrap();
-        assert_eq!(timeline.granules(), [0, 1, 1, 4].map(Granule));
-        assert_eq!(timeline.transactions(Interval::new(1, 3)), 1..3);
-        assert_eq!(timeline.transactions(Interval::new(2, 3)), 3..3);
-        assert_eq!(timeline.axis().start_of(Granule(0)), Moment::Integer(-10));
-        assert_eq!(timeline.axis().end_of(Granule(4)), Moment::Integer(39));
-    }
-
-    #[test]
-    fn an_overlong_axis_or_the_wrong_granule_is_refused() {
-        let extremes = [i64::MIN.to_string(), i64::MAX.to_string()];
-        assert_eq!(
-            timeline(&[&extremes[0], &extremes[1]], "1"),
-            Err(AxisError::TooLong { granules: 1 << 64 })
-        );
-        assert_eq!(timeline(&["1"], "day"), Err(AxisError::WrongClock(Clock::Integer)));
-    }
 }

@@ -67,6 +67,11 @@ impl Catalog {
         (catalog, ids)
     }
 
+    /// A catalog of this many items whose names do not matter.
+    pub fn unnamed(items: usize) -> Self {
+        Self { ends: vec![0; items], ..Self::default() }
+    }
+
     /// Takes names that lie end to end in `text`, if they are distinct and already in order.
     pub fn from_sorted(text: String, ends: Vec<usize>) -> Option<Self> {
         let (mut start, mut previous) = (0, None);

@@ -16,6 +16,7 @@
 
 mod any_sink;
 mod axis;
+mod census;
 mod dataset;
 mod family;
 mod fraction;
@@ -29,13 +30,16 @@ mod results;
 mod ring;
 mod rows;
 mod sink;
+mod stored;
 mod target;
 mod threshold;
 mod time;
+mod timeline;
 mod transactions;
 
 pub use any_sink::AnySink;
-pub use axis::{Axis, AxisError, Granule, Interval, Timeline};
+pub use axis::{Axis, AxisError, Granule, Interval};
+pub use census::{Census, View};
 pub use dataset::Dataset;
 pub use family::{Family, SubsetTable};
 pub use fraction::{Fraction, FractionError};
@@ -50,7 +54,9 @@ pub use results::{Column, Field, Measure, MeasureKind, Results, Schema};
 pub use ring::Ring;
 pub use rows::{Period, Row, Rows, SideCounts};
 pub use sink::{Counter, Flow, Sink};
+pub use stored::{Block, Blocks, Disk, Parcel, Shelf, StorageError};
 pub use target::{Target, UnknownTarget};
 pub use threshold::{Lengths, MinSupport, Precision};
 pub use time::{Clock, Granularity, Moment, Time, TimeError, Times};
+pub use timeline::Timeline;
 pub use transactions::{Transactions, TransactionsBuilder};

@@ -36,6 +36,9 @@ impl PackedItemsets {
     /// The most items that they can be drawn from.
     pub const MAX_ITEMS: usize = (COUNT_SHIFT - LENGTH_BITS) as usize;
 
+    /// The memory that one itemset takes.
+    pub const BYTES_EACH: u64 = size_of::<u128>() as u64;
+
     /// An empty sink for about `expected` itemsets of `items`, unless those are too many.
     pub fn new(mut items: Vec<ItemId>, expected: usize) -> Option<Self> {
         items.sort_unstable();

@@ -179,6 +179,19 @@ impl Granularity {
         }
     }
 
+    /// The number of each of `times`. Neighbours mostly share theirs, and it is then not worked out.
+    pub(crate) fn numbers(self, times: &[Time]) -> impl Iterator<Item = i128> {
+        let (mut number, mut first, mut last) = (0, Time(0), Time(-1));
+        times.iter().map(move |&time| {
+            if time < first || time > last {
+                number = self.number(time);
+                [first, last] =
+                    if matches!(self, Self::Ring(_)) { [time; 2] } else { self.bounds(number) };
+            }
+            number
+        })
+    }
+
     /// The first and last instants of a granule, held within what a [`Time`] can express.
     pub(crate) fn bounds(self, number: i128) -> [Time; 2] {
         if let Self::Ring(ring) = self {

@@ -79,6 +79,14 @@ impl Transactions {
         Self::from_parts(self.bounds, self.items, distinct_items)
     }
 
+    /// Sorts `keys`, of which each transaction has one, and the transactions with them.
+    pub fn in_order_of<K: Copy + Ord>(&self, keys: &mut [K]) -> Self {
+        let mut order = Vec::from_iter(0..self.len() as u32);
+        order.sort_by_key(|&number| keys[number as usize]);
+        keys.sort();
+        self.select(order.into_iter().map(|number| number as usize))
+    }
+
     /// The transactions with these numbers, in this order.
     pub fn select(&self, numbers: impl IntoIterator<Item = usize>) -> Self {
         let (mut bounds, mut items) = (vec![0], Vec::with_capacity(self.items.len()));

@@ -1,7 +1,6 @@
-//! The definitions of itemsets, lifespans, periods, rules and indirect associations,
-//! written out as plainly as they can
-//! be and with no thought of speed. Every miner is tested against them, on the random data and
-//! questions of [`strategies`].
+//! The definitions of itemsets, lifespans, periods, rules and indirect associations, written out as
+//! plainly as they can be and with no thought of speed. Every miner is tested against them, on the
+//! random data and questions of [`strategies`].
 //!
 //! ```
 //! use basketry_model::{Dataset, MinSupport};
@@ -21,6 +20,7 @@ mod history;
 mod indirect;
 mod question;
 mod selection;
+mod stored;
 pub mod strategies;
 
 pub use brute_force::{itemsets, rules};
@@ -28,3 +28,4 @@ pub use constraints::{Constraints, top};
 pub use indirect::{Indirect, Indirectness, indirect};
 pub use question::{Finding, Mode, Question, findings};
 pub use selection::{fisher_p, is_redundant, negative_rules, significant};
+pub use stored::{FakeDisk, InBlocks};

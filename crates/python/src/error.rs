@@ -16,6 +16,7 @@ pub(crate) fn from_query(error: basketry::Error) -> PyErr {
         basketry::Error::Limit(message) => limit(message),
         basketry::Error::Cancelled => PyKeyboardInterrupt::new_err(()),
         basketry::Error::Sink => raised("Error", error),
+        basketry::Error::Storage(why) => PyOSError::new_err(why.0),
     }
 }
 

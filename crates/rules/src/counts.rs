@@ -20,7 +20,10 @@ pub trait Counts: Sync {
 #[inline]
 pub(crate) fn reaches(precision: Precision, has: [f64; 2], needs: [f64; 2]) -> bool {
     match precision {
-        Precision::Whole => has[0] as u64 * has[1] as u64 >= needs[0] as u64 * needs[1] as u64,
+        Precision::Whole => {
+            let product = |[a, b]: [f64; 2]| u128::from(a as u64) * u128::from(b as u64);
+            product(has) >= product(needs)
+        }
         Precision::Fuzzy => has[0] * has[1] >= precision.ease(needs[0] * needs[1]),
     }
 }

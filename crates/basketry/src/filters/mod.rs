@@ -12,8 +12,9 @@ pub use self::bounds::Bound;
 use self::bounds::Cut;
 use crate::error::refuse;
 use crate::measures::{Measures, NEEDS_WHOLE_COUNTS};
-use crate::search::{Halt, Search, Source};
+use crate::search::{Halt, Search};
 use crate::sort::Order;
+use crate::source::Source;
 use crate::{Error, Kind, advice};
 
 /// However few results a trial allows, the filters may pick them from this many.
@@ -35,7 +36,7 @@ pub(crate) struct Filtering {
     /// What `--significant` comes to, once the run has seen all its rules.
     greatest_p: Option<f64>,
     /// A cap on results does not bound a trial whose filters pass few.
-    most_examined: u64,
+    pub(crate) most_examined: u64,
 }
 
 impl Filtering {

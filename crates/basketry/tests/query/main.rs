@@ -4,6 +4,7 @@ mod filters;
 mod numbers;
 mod questions;
 mod rings;
+mod stored;
 
 use basketry::model::{
     Clock, Dataset, Field, Fraction, Moment, Progress, Results, Rows, Time, Times,

@@ -31,9 +31,16 @@ pub trait Projection: Default + Send + Sync {
     /// The count of each item.
     fn count_items(data: &Dataset) -> Vec<Self::Count>;
 
-    /// All of the data, with a column for each of `columns`, whose `column` is the index of an
-    /// item.
-    fn new(data: &Dataset, columns: &[Tally<Self::Count>], scratch: &mut Self::Scratch) -> Self;
+    /// All of the data. Each of the `kept` columns is the index of an item.
+    ///
+    /// With `repeats`, each transaction stands for that many. That takes whole counts, at most 64
+    /// columns, and no covers.
+    fn new(
+        data: &Dataset,
+        repeats: Option<&[u32]>,
+        kept: Kept<'_, Self::Count>,
+        scratch: &mut Self::Scratch,
+    ) -> Self;
 
     /// The layout in use.
     fn layout(&self) -> Layout;
@@ -111,7 +118,7 @@ pub struct Run {
 }
 
 /// A count above 0: of transactions, or a sum of memberships.
-pub trait Count: Copy + Default + PartialOrd + Into<f64> + Send + Sync {
+pub trait Count: Copy + Default + PartialOrd + From<u32> + Into<f64> + Send + Sync {
     /// Which of the two.
     const PRECISION: Precision;
 

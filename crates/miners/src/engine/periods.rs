@@ -19,7 +19,8 @@ pub(super) struct Periods<'a> {
 impl<'a> Periods<'a> {
     pub(super) fn new(task: &Task<'a>, time: Temporal<'a>) -> Self {
         let lifespans = time.lifespans(task.data);
-        Self { time, finder: PeriodFinder::new(task, time), lifespans, task: *task }
+        let finder = PeriodFinder::new(task.support, task.data.precision(), time);
+        Self { time, finder, lifespans, task: *task }
     }
 }
 

@@ -18,10 +18,12 @@ pub(super) struct Workers<'a, W, S> {
     threads: usize,
     stopped: AtomicBool,
     progress: Option<&'a Progress>,
+    /// Whether the search is all of the job, so that its steps are the job's.
+    is_whole: bool,
 }
 
 impl<'a, W: Send, S: Sink> Workers<'a, W, S> {
-    pub(super) fn new(template: S, progress: Option<&'a Progress>) -> Self {
+    pub(super) fn new(template: S, progress: Option<&'a Progress>, is_whole: bool) -> Self {
         let (idle, stopped) = Default::default();
         Self {
             idle,
@@ -29,15 +31,16 @@ impl<'a, W: Send, S: Sink> Workers<'a, W, S> {
             threads: rayon::current_num_threads(),
             stopped,
             progress,
+            is_whole,
         }
     }
 
     pub(super) fn begin(&self, steps: u64) {
-        self.progress.inspect(|progress| progress.begin(steps));
+        self.progress.filter(|_| self.is_whole).inspect(|progress| progress.begin(steps));
     }
 
     pub(super) fn advance(&self, steps: u64) {
-        self.progress.inspect(|progress| progress.advance(steps));
+        self.progress.filter(|_| self.is_whole).inspect(|progress| progress.advance(steps));
     }
 
     /// Whether another thread, were it idle, would find nothing to steal from this one.

@@ -7,18 +7,20 @@
 
 mod arcs;
 mod excess;
+mod verdict;
 mod windows;
 
 use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
 use basketry_kernels::Cover;
-use basketry_model::{Flow, Fraction, Granule, Interval, Precision, Timeline};
+use basketry_model::{Flow, Fraction, Granule, Interval, MinSupport, Precision, Timeline};
 
 use self::arcs::Arcs;
 use self::excess::Excess;
+pub(crate) use self::verdict::TimeTest;
 use self::windows::Windows;
-use crate::{Task, Temporal};
+use crate::Temporal;
 
 /// The thresholds and the axis that periods are found against.
 pub(crate) struct PeriodFinder<'a> {
@@ -88,16 +90,16 @@ impl Candidate {
 }
 
 impl<'a> PeriodFinder<'a> {
-    pub(crate) fn new(task: &Task<'_>, time: Temporal<'a>) -> Self {
+    pub(crate) fn new(support: MinSupport, precision: Precision, time: Temporal<'a>) -> Self {
         let Temporal { timeline, active_since, min_surge: surge, .. } = time;
-        let (min_span, precision) = (time.min_span.max(1), task.data.precision());
+        let min_span = time.min_span.max(1);
         let arcs = timeline.axis().ring().map(|_| Box::new(Arcs::new(timeline, min_span)));
         // An arc that wraps is no window, but it has a slot.
         let windows = Windows::new(timeline, if arcs.is_some() { 1 } else { min_span });
         let floor = windows
             .least_total()
-            .map_or(f64::INFINITY, |total| task.support.floor(total.into(), precision));
-        let excess = Excess::new(task.support.share, timeline.granules().len() as u64, precision);
+            .map_or(f64::INFINITY, |total| support.floor(total.into(), precision));
+        let excess = Excess::new(support.share, timeline.grand_total(), precision);
         Self {
             timeline,
             bar: Bar { excess, least_units: excess.units(floor) },
@@ -106,7 +108,7 @@ impl<'a> PeriodFinder<'a> {
             min_span,
             floor,
             least_transactions: floor.ceil() as usize,
-            share: task.support.share,
+            share: support.share,
             surge,
             precision,
             active_since,
@@ -205,7 +207,7 @@ impl<'a> PeriodFinder<'a> {
             self.share,
             self.surge,
             count,
-            self.timeline.granules().len() as u64,
+            self.timeline.grand_total(),
             self.precision,
         );
         for step in steps {

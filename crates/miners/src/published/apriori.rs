@@ -6,7 +6,7 @@ use basketry_model::{AnySink, Sink};
 use super::candidates::Level;
 use super::counters::{Counters, Numbers};
 use super::run::{Run, name};
-use super::temporal::TimeTest;
+use crate::periods::TimeTest;
 use crate::{Effort, Miner, Stopped, Task};
 
 /// Agrawal and Srikant's Apriori, for classic support. Level `k` joins the frequent itemsets of

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use super::counters::{Counters, Numbers};
 use super::run::{Run, name};
-use super::temporal::TimeTest;
+use crate::periods::TimeTest;
 use crate::{Effort, Miner, Stopped, Task};
 
 /// The stops in one round, when no block size is given.

@@ -9,8 +9,8 @@ use basketry_model::{AnySink, Flow, ItemId, Memberships, Row, Sink};
 use super::apriori::count_pairs;
 use super::candidates::Level;
 use super::run::{Run, name};
-use super::temporal::TimeTest;
 use crate::periods::History;
+use crate::periods::TimeTest;
 use crate::weighing::Weighing;
 use crate::{Effort, Miner, Stopped, Task};
 
@@ -100,7 +100,7 @@ fn count_level<S: Sink>(
 
     let mut histories = Vec::new();
     if let Test::Timed(time) = test {
-        histories = trie.list_memberships(&run.rows, t_norm, time.granules());
+        histories = trie.list_memberships(&run.rows, t_norm, time.timeline().granules());
         run.effort.passes += 1.0;
         let (mut items, mut history) = Default::default();
         kept.retain(|&(ranks, node)| {

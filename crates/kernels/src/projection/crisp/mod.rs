@@ -65,15 +65,18 @@ impl Projection for Crisp {
         count_items(data.transactions())
     }
 
-    fn new(data: &Dataset, columns: &[Tally], scratch: &mut Scratch) -> Self {
+    fn new(data: &Dataset, repeats: Option<&[u32]>, kept: Kept<'_>, scratch: &mut Scratch) -> Self {
+        let Kept { columns, candidates } = kept;
         let (transactions, Scratch { tuning, needs, .. }) = (data.transactions(), &*scratch);
         let (tuning, needs) = (*tuning, *needs);
         let renumbering = stream::renumbering(transactions.distinct_items(), columns);
         let read =
             |stream: &mut Stream, rows: Range<usize>| stream.read(transactions, rows, &renumbering);
-        let layout = tuning.layout(Shape::new(transactions.len(), columns.into()).at_root(), needs);
-        let mut root =
-            Self { layout, width: columns.len(), candidates: columns.len(), ..Self::default() };
+        let layout = match repeats {
+            Some(_) => Layout::Masks,
+            None => tuning.layout(Shape::new(transactions.len(), kept).at_root(), needs),
+        };
+        let mut root = Self { layout, width: columns.len(), candidates, ..Self::default() };
         if layout == Layout::Masks {
             let bits: Vec<u64> =
                 renumbering.iter().map(|&column| 1u64.unbounded_shl(column)).collect();
@@ -83,11 +86,13 @@ impl Projection for Crisp {
                 0..transactions.len(),
                 <(Masks, masks::Merger)>::default,
                 |(masks, merger), rows| {
-                    masks.absorb(transactions.range(rows).map(|items| (mask(items), 1)), merger)
+                    let weights = rows.clone().map(|row| repeats.map_or(1, |repeats| repeats[row]));
+                    masks.absorb(transactions.range(rows).map(mask).zip(weights), merger)
                 },
                 |(masks, merger), (other, _)| masks.absorb(other.rows(), merger),
             );
-            if !tuning.keeps_masks(root.masks.len(), transactions.len(), needs) {
+            if repeats.is_none() && !tuning.keeps_masks(root.masks.len(), transactions.len(), needs)
+            {
                 root.layout = Layout::Bitmaps;
             }
         }
@@ -95,7 +100,7 @@ impl Projection for Crisp {
             Layout::Lists => {
                 let read_part = |stream: &mut Stream, rows| {
                     read(stream, rows);
-                    lists::Part::new(stream, columns.len(), needs)
+                    lists::Part::new(stream, candidates, needs)
                 };
                 let parts = tuning.parts(transactions, columns.len());
                 root.lists = Lists::new(

@@ -58,7 +58,14 @@ impl Projection for Fuzzy {
             .collect()
     }
 
-    fn new(data: &Dataset, columns: &[Tally<f64>], scratch: &mut Scratch) -> Self {
+    fn new(
+        data: &Dataset,
+        repeats: Option<&[u32]>,
+        kept: Kept<'_, f64>,
+        scratch: &mut Scratch,
+    ) -> Self {
+        assert!(repeats.is_none(), "repeats take whole counts");
+        let columns = kept.columns;
         let series =
             series_of(data, columns.iter().map(|tally| ItemId::new(tally.column as usize)));
         let rows = data.transactions().len();

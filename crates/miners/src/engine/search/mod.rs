@@ -13,60 +13,21 @@
 //! - A generator holds none of them, and a branch ends at the first itemset that is no generator.
 
 mod required;
+mod start;
 
 use std::ops::{ControlFlow, Range};
 
 use basketry_kernels::{Count, Cover, Covers, Needs, Projection, Tally, Tuning, Witnesses};
 use basketry_model::{Family, Flow, ItemId, Precision, Sink, SubsetTable, Target};
 
+pub(super) use self::start::Search;
 use super::Criterion;
 use super::node::{Node, Path};
 use super::workers::Workers;
-use crate::{Effort, Stopped, Task};
+use crate::Task;
 
 /// A node is worth sharing among threads from this product of its columns and its occurrences.
 const WORK_TO_SHARE: u64 = 20_000;
-
-pub(super) fn run<P: Projection, C: Criterion, S: Sink>(
-    task: &Task<'_>,
-    criterion: &C,
-    tuning: Tuning,
-    sink: &mut S,
-) -> Result<Effort, Stopped> {
-    let witnesses = match task.target {
-        Target::Frequent | Target::Generators => Witnesses::None,
-        Target::Closed => Witnesses::Closure,
-        Target::Maximal => Witnesses::Extension,
-    };
-    let needs = Needs { covers: C::NEEDS_COVERS, witnesses };
-    let covers = || Covers::new(task.data, task.data.catalog().ids());
-    let shared = Shared::<P, C, S> {
-        task,
-        criterion,
-        workers: Workers::new(sink.fork(), task.progress),
-        tuning,
-        needs,
-        covers: (task.target == Target::Generators).then(covers),
-    };
-    let mut worker = shared.new_worker(sink.fork());
-    let mut scope = criterion.widest();
-    let root = worker.root(&shared, &mut scope);
-    tracing::debug!(items = root.items.len(), layout = ?root.rows.layout(), isa = tuning.isa.name(), "projected");
-    // The workers remember whether the search was stopped, and why.
-    let _ = match task.required {
-        [] => worker.explore(&shared, &root, scope),
-        _ => worker.take_required(&shared, &root, scope),
-    };
-    // One pass counts the items, and another makes the root.
-    let mut effort =
-        Effort { passes: 2.0, candidates: task.transactions().distinct_items() as u64 };
-    let mut retire = |worker: Worker<P, C, S>| {
-        effort.candidates += worker.candidates;
-        sink.merge(worker.sink);
-    };
-    retire(worker);
-    shared.workers.finish(retire).map(|()| effort)
-}
 
 /// What all workers have in common.
 struct Shared<'a, P: Projection, C: Criterion, S> {
@@ -119,28 +80,6 @@ struct Worker<P: Projection, C: Criterion, S> {
 }
 
 impl<P: Projection, C: Criterion, S: Sink> Worker<P, C, S> {
-    /// The node of the empty itemset.
-    fn root(&mut self, shared: &Shared<'_, P, C, S>, scope: &mut C::Scope) -> Node<P> {
-        let Shared { task, criterion, .. } = shared;
-        let mut counts = P::count_items(task.data);
-        task.excluded.iter().for_each(|item| counts[item.index()] = P::Count::default());
-        let items: Vec<ItemId> = (0..counts.len()).map(ItemId::new).collect();
-
-        let mut root = Node::default();
-        let floor = criterion.floor(*scope);
-        root.columns.extend((0..).zip(counts).map(|(column, count)| Tally { column, count }));
-        root.columns.retain(|tally: &Tally<P::Count>| tally.count.into() >= floor);
-        criterion.arrange(scope, &mut root.columns, &items);
-        root.candidates = root.columns.len();
-        root.put_last(task.required, &items);
-        root.name_columns(&items);
-        if C::NEEDS_COVERS || self.counts_in(shared, &root) {
-            root.rows = P::new(task.data, &root.columns, &mut self.counting);
-        }
-        self.prepare(shared, &mut root, *scope);
-        root
-    }
-
     /// Reports every extension of the path by some of the node's items.
     fn explore(&mut self, shared: &Shared<'_, P, C, S>, node: &Node<P>, scope: C::Scope) -> Flow {
         let width = node.candidates;
