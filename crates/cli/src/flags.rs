@@ -388,6 +388,7 @@ impl Mining {
         let Self { thresholds, time, numbers, method, output, .. } = self;
         let memberships = numbers.memberships.as_deref().map(read_memberships).transpose()?;
         Ok(Options {
+            memory: Default::default(),
             min_support: thresholds.min_support,
             min_count: thresholds.min_count,
             min_confidence: thresholds.min_confidence,

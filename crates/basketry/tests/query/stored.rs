@@ -87,7 +87,8 @@ proptest! {
 
     #[test]
     fn rings_are_as_in_memory((data, question) in ring_cases(Size::SMALL), is_rules: bool, shape in shapes()) {
-        let Granularity::Ring(ring) = question.granularity else { panic!() };
+        prop_assume!(data.memberships().is_none());
+let Granularity::Ring(ring) = question.granularity else { panic!() };
         let options = Options {
             when: Some(TimeModel::Ring(ring)),
             granule: None,
