@@ -126,6 +126,6 @@ fn too_many_candidates_stop_every_miner() {
             effort(AprioriHybrid, &task),
             effort(Dic::default(), &task),
         ];
-        assert_eq!(outcomes, [Err(Stopped::TooManyCandidates); 4]);
+        assert_eq!(outcomes, [const { Err(Stopped::TooManyCandidates) }; 4]);
     }
 }
