@@ -6,6 +6,7 @@ mod apriori;
 mod classic;
 mod data;
 mod load;
+mod memory;
 mod numbers;
 mod plot;
 mod process;
@@ -83,6 +84,8 @@ enum Suite {
     Numbers,
     /// Loading long CSV files, against Polars and against snapshots
     Load,
+    /// Files of 4 GB within 512 MB, against the same in memory; takes 20 GB of it, and 25 GB of disk
+    Memory,
     /// Recommendations for all of Online Retail, from saved rules
     Recommend,
     /// The Python package, against pyfim and rusket and against mlxtend; --peers picks either
@@ -108,6 +111,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Threads => threads::races(&bench)?,
             Suite::Time => time::races(&bench)?,
             Suite::Load => load::races(&bench)?,
+            Suite::Memory => memory::races(&bench)?,
             Suite::Recommend => recommend::races(&bench)?,
             Suite::Python => python::races(&bench)?,
             Suite::Numbers => numbers::races(&bench)?,

@@ -64,13 +64,11 @@ impl Invocation {
         words.split_whitespace().fold(self, Self::argument)
     }
 
-    /// The same with another value after `flag`.
-    pub(super) fn with_value(&self, flag: &str, value: &str) -> Self {
+    /// The same with another value after `flag`, if it has that.
+    pub(super) fn with_value(&self, flag: &str, value: &str) -> Option<Self> {
         let mut words = self.0.clone();
-        if let Some(place) = words.iter().position(|word| word == flag) {
-            words[place + 1] = value.into();
-        }
-        Self(words)
+        words[self.0.iter().position(|word| word == flag)? + 1] = value.into();
+        Some(Self(words))
     }
 
     /// Runs the program, and keeps its standard output or sends it to the null device. Gives

@@ -38,6 +38,8 @@ pub(super) enum Answer {
     /// It writes a line for each, after a header. Timed runs write to the null device, so the
     /// lines are counted in one more run.
     Lines { header: u64 },
+    /// It writes a header and a line for each, and the same bytes as the others that do.
+    Table,
     /// It answers another question, so its results are not compared.
     Incomparable,
 }
@@ -89,13 +91,20 @@ impl Race {
         if let Some((found, other)) = answers.iter().find(|&&(found, _)| found != results) {
             bail!("RESULTS DIFFER\n{results} from `{first}`\n{found} from `{other}`");
         }
+        let mut tables =
+            finished.clone().filter(|(entrant, _)| matches!(entrant.answer, Answer::Table));
+        if let Some((other, _)) = tables.find(|(_, own)| own[0].stdout != runs[0][0].stdout) {
+            bail!("RESULTS DIFFER\nin the rows of `{}`", other.invocation);
+        }
         let peers = finished.skip(1).map(|(peer, runs)| peer.timing(runs));
         Ok(Outcome { results, ours: self.ours.timing(&runs[0]), peers: peers.collect() })
     }
 
-    /// Our own best time on one thread.
-    pub(super) fn seconds_alone(&self) -> Result<f64> {
-        let invocation = self.ours.invocation.with_value("--threads", "1");
+    /// Our own best time on one thread, if the race sets its threads.
+    pub(super) fn seconds_alone(&self) -> Result<Option<f64>> {
+        let Some(invocation) = self.ours.invocation.with_value("--threads", "1") else {
+            return Ok(None);
+        };
         // What it prints is kept as in the race, since its clock may be there.
         let answer = match self.ours.answer {
             Answer::Printed(_) => Answer::first_number(),
@@ -109,7 +118,7 @@ impl Race {
         {
             runs.extend(alone.measure(f64::INFINITY)?);
         }
-        Ok(least_seconds(&runs))
+        Ok(Some(least_seconds(&runs)))
     }
 }
 
@@ -125,7 +134,7 @@ impl Entrant {
     fn measure(&self, limit_seconds: f64) -> Result<Option<Run>> {
         let setup = if self.own_clock.is_some() { SETUP_SECONDS } else { 0.0 };
         let limit = Duration::try_from_secs_f64(limit_seconds + setup).unwrap_or(Duration::MAX);
-        let keep_stdout = matches!(self.answer, Answer::Printed(_));
+        let keep_stdout = matches!(self.answer, Answer::Printed(_) | Answer::Table);
         let Some(mut run) = self.invocation.measure(keep_stdout, limit)? else {
             eprintln!("Stopped {} after {limit:.1?}", self.name);
             return Ok(None);
@@ -147,6 +156,9 @@ impl Entrant {
             Answer::Lines { header } => {
                 let lines = self.invocation.count_lines()?;
                 Ok(vec![lines.checked_sub(*header).with_context(unreadable)?])
+            }
+            Answer::Table => {
+                Ok(runs.iter().map(|run| run.stdout.lines().skip(1).count() as u64).collect())
             }
             Answer::Incomparable => Ok(Vec::new()),
         }
@@ -178,6 +190,23 @@ mod tests {
     fn a_program_is_stopped_at_its_limit() {
         let endless = Invocation::new("sleep").words("1000");
         assert!(endless.measure(false, Duration::ZERO).unwrap().is_none());
+    }
+
+    #[test]
+    fn tables_must_have_the_same_bytes() {
+        let table =
+            |text| Entrant::new("", Invocation::new("printf").argument(text), Answer::Table);
+        let race = |peer| {
+            Race {
+                group: "",
+                name: String::new(),
+                ours: table(r"h\na\n"),
+                peers: vec![table(peer)],
+            }
+            .run()
+        };
+        assert_eq!(race(r"h\na\n").unwrap().results, 1);
+        assert!(race(r"h\nb\n").err().unwrap().to_string().contains("RESULTS DIFFER"));
     }
 
     #[test]

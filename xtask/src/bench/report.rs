@@ -23,7 +23,7 @@ impl Report {
         &mut self,
         workload: &str,
         outcome: &Outcome,
-        seconds_alone: f64,
+        seconds_alone: Option<f64>,
     ) -> Option<f64> {
         let Outcome { results, ours, peers } = outcome;
         let megabytes = |timing: &Timing| format!("{:.0}", timing.peak_bytes as f64 / 1e6);
@@ -32,7 +32,7 @@ impl Report {
         let leanest =
             peers.iter().filter(|peer| peer.name != LCM).min_by_key(|peer| peer.peak_bytes);
         let [ratio, alone] =
-            [ours.seconds, seconds_alone].map(|ours| best.map(|peer| peer.seconds / ours));
+            [Some(ours.seconds), seconds_alone].map(|ours| Some(best?.seconds / ours?));
         self.ratios.extend(ratio);
         self.ratios_alone.extend(alone);
         let cells = [
@@ -50,8 +50,9 @@ impl Report {
     }
 
     pub(super) fn end(self) {
-        match sum_up(&self.ratios).zip(sum_up(&self.ratios_alone)) {
-            Some((shared, alone)) => println!("\nRatios: {shared}. On one thread: {alone}.\n"),
+        let alone = sum_up(&self.ratios_alone).map(|it| format!(" On one thread: {it}."));
+        match sum_up(&self.ratios) {
+            Some(shared) => println!("\nRatios: {shared}.{}\n", alone.unwrap_or_default()),
             None => println!("\nNo peer ran, so nothing was compared.\n"),
         }
     }
