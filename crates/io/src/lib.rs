@@ -2,12 +2,15 @@
 
 mod container;
 mod memory;
+mod positional;
 mod read;
 mod saved_rules;
 mod snapshot;
+mod temp_disk;
 mod write;
 
-pub use memory::Memory;
+pub use container::{pack_words, unpack_words};
+pub use memory::{Memory, MemoryError};
 #[cfg(feature = "arrow")]
 pub use read::read_arrow;
 pub use read::{
@@ -15,6 +18,7 @@ pub use read::{
     read_rules, read_weights,
 };
 pub use saved_rules::MeasureLookup;
+pub use temp_disk::TempDisk;
 pub use write::{
     Conversion, ConvertError, Target, counted, grouped, printable, shell_word, write_inspection,
 };

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::catalog::CatalogEntry;
 pub(crate) use self::packed::Packed;
+pub use self::packed::{pack_words, unpack_words};
 
 const ENCODING: Configuration<LittleEndian, Fixint> = config::standard().with_fixed_int_encoding();
 

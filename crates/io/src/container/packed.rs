@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use basketry_model::ItemId;
+use basketry_model::{ItemId, StorageError};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Fault, ensure};
@@ -23,14 +23,53 @@ enum Width {
     Eight,
 }
 
+/// Appends `words` to `bytes` at the narrowest width that holds them all, after a byte that says
+/// which that is.
+pub fn pack_words(words: &[u32], bytes: &mut Vec<u8>) {
+    let width = Width::holding(words.iter().fold(0, |bits, word| bits | word).into());
+    bytes.push(width as u8);
+    width.pack(words.iter().map(|&word| word.into()), words.len(), bytes);
+}
+
+/// Appends to `words` those that one call of [`pack_words`] made `bytes` of.
+pub fn unpack_words(bytes: &[u8], words: &mut Vec<u32>) -> Result<(), StorageError> {
+    let damaged = || StorageError("a parcel of numbers is damaged".to_owned());
+    let (&width, bytes) = bytes.split_first().ok_or_else(damaged)?;
+    let width = *[Width::One, Width::Two, Width::Four].get(width as usize).ok_or_else(damaged)?;
+    let (packed, start) = (Packed { width, bytes: bytes.into() }, words.len());
+    words.resize(start + packed.len(), 0);
+    packed.unpack(&mut words[start..], |word| word as u32).map_err(|_| damaged())
+}
+
+impl Width {
+    fn holding(bits: u64) -> Self {
+        match bits {
+            ..=0xFF => Self::One,
+            0x100..=0xFFFF => Self::Two,
+            0x1_0000..=0xFFFF_FFFF => Self::Four,
+            _ => Self::Eight,
+        }
+    }
+
+    /// Appends so many `numbers` to `bytes`.
+    #[inline]
+    fn pack(self, numbers: impl Iterator<Item = u64>, count: usize, bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.resize(start + (count << self as u32), 0);
+        match self {
+            Self::One => narrow(numbers, &mut bytes[start..], |it| [it as u8]),
+            Self::Two => narrow(numbers, &mut bytes[start..], |it| (it as u16).to_le_bytes()),
+            Self::Four => narrow(numbers, &mut bytes[start..], |it| (it as u32).to_le_bytes()),
+            Self::Eight => narrow(numbers, &mut bytes[start..], u64::to_le_bytes),
+        }
+    }
+}
+
 impl Packed<'_> {
     pub(crate) fn new(numbers: impl Iterator<Item = u64> + Clone) -> Self {
-        let (width, bytes) = match numbers.clone().max().unwrap_or(0) {
-            ..=0xFF => (Width::One, narrow::<1>(numbers)),
-            0x100..=0xFFFF => (Width::Two, narrow::<2>(numbers)),
-            0x1_0000..=0xFFFF_FFFF => (Width::Four, narrow::<4>(numbers)),
-            _ => (Width::Eight, narrow::<8>(numbers)),
-        };
+        let width = Width::holding(numbers.clone().fold(0, |bits, number| bits | number));
+        let mut bytes = Vec::new();
+        width.pack(numbers.clone(), numbers.count(), &mut bytes);
         Self { width, bytes: bytes.into() }
     }
 
@@ -82,9 +121,15 @@ impl Packed<'_> {
     }
 }
 
-fn narrow<const WIDTH: usize>(numbers: impl Iterator<Item = u64>) -> Vec<u8> {
-    let low_bytes = |number: u64| std::array::from_fn(|place| number.to_le_bytes()[place]);
-    numbers.map(low_bytes).collect::<Vec<[u8; WIDTH]>>().into_flattened()
+#[inline]
+fn narrow<const WIDTH: usize>(
+    numbers: impl Iterator<Item = u64>,
+    out: &mut [u8],
+    low_bytes: impl Fn(u64) -> [u8; WIDTH],
+) {
+    for (slot, number) in out.as_chunks_mut().0.iter_mut().zip(numbers) {
+        *slot = low_bytes(number);
+    }
 }
 
 #[inline]
