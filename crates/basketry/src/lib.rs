@@ -34,6 +34,7 @@ mod error;
 mod filters;
 mod indirect;
 mod job;
+mod kept;
 mod ladder;
 mod leaders;
 mod limits;

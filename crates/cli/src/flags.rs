@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use basketry::io::{Format, Layout, ReadError, ReadOptions, read_memberships, read_weights};
+use basketry::io::{
+    Format, Layout, Memory, ReadError, ReadOptions, read_memberships, read_weights,
+};
 use basketry::miners::Partition;
 use basketry::model::{Fraction, Granularity, Moment, TNorm, Target};
 use basketry::{Algorithm, Bound, MaxLift, MaxResults, Options, TimeModel};
@@ -300,6 +302,10 @@ struct Method {
     /// Transactions in a block of dic or tdic [default: a tenth of them]
     #[arg(long, value_name = "M")]
     block_size: Option<usize>,
+    /// The most memory to use, such as 512M or 4G. Data that does not fit is mined from temporary
+    /// files in TMPDIR [default: what the machine or its container has]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Memory>,
 }
 
 #[derive(Args)]
@@ -373,6 +379,10 @@ impl Mining {
         self.time.when.is_some()
     }
 
+    pub(crate) fn memory(&self) -> Memory {
+        self.method.memory.unwrap_or_default()
+    }
+
     pub(crate) fn is_negative(&self) -> bool {
         self.filters.negative
     }
@@ -388,7 +398,7 @@ impl Mining {
         let Self { thresholds, time, numbers, method, output, .. } = self;
         let memberships = numbers.memberships.as_deref().map(read_memberships).transpose()?;
         Ok(Options {
-            memory: Default::default(),
+            memory: self.memory(),
             min_support: thresholds.min_support,
             min_count: thresholds.min_count,
             min_confidence: thresholds.min_confidence,

@@ -118,6 +118,7 @@ impl Messages {
     pub(crate) fn summary(&self, summary: &Summary, file: Option<&Path>) {
         self.note(format_args!("Thresholds: {}", summary.thresholds()));
         summary.work().iter().for_each(|work| self.note(format_args!("Algorithm: {work}")));
+        summary.traffic().iter().for_each(|traffic| self.note(format_args!("Disk: {traffic}")));
         self.found(summary.found(), file);
         summary.closest().iter().for_each(|row| self.note(format_args!("Closest: {row}")));
     }

@@ -45,7 +45,7 @@ pub(crate) fn run(Cli { command, general }: Cli) -> Result<(), Failure> {
 fn mine(kind: Kind, flags: &Mining, messages: &Messages) -> Result<(), Failure> {
     let query = Query::new(kind, flags.query_options()?)?;
     let destination = Destination::new(flags, kind, &query)?;
-    let loaded = flags.source.read(flags.needs_time(), messages)?;
+    let loaded = flags.source.read_within(flags.memory(), flags.needs_time(), messages)?;
     messages.reading(&loaded.reading);
 
     let progress = Progress::default();

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use basketry::io::{Loaded, ReadError, ReadOptions, input_files};
+use basketry::io::{Kept, Loaded, Memory, ReadError, ReadOptions, input_files};
 use clap::Args;
 
 use crate::failure::Failure;
@@ -23,6 +23,17 @@ pub(crate) struct Source {
 impl Source {
     pub(crate) fn read(&self, needs_time: bool, messages: &Messages) -> Result<Loaded, ReadError> {
         self.read_with(&self.input.read_options(needs_time), messages)
+    }
+
+    /// Keeps on disk what does not fit in `memory`.
+    pub(crate) fn read_within(
+        &self,
+        memory: Memory,
+        needs_time: bool,
+        messages: &Messages,
+    ) -> Result<Loaded<Kept>, ReadError> {
+        let options = self.input.read_options(needs_time);
+        self.reading(messages, || basketry::io::read_within(&self.files, &options, memory))
     }
 
     /// The files' names without their folders, which a page's readers need not know.
@@ -81,10 +92,11 @@ impl Source {
     }
 
     fn read_with(&self, options: &ReadOptions, messages: &Messages) -> Result<Loaded, ReadError> {
-        let read = || {
-            let _span = tracing::info_span!("read").entered();
-            basketry::io::read(&self.files, options)
-        };
+        self.reading(messages, || basketry::io::read(&self.files, options))
+    }
+
+    fn reading<T>(&self, messages: &Messages, read: impl FnOnce() -> T) -> T {
+        let read = || tracing::info_span!("read").in_scope(read);
         // Someone who types transactions at the terminal must not be interrupted by a spinner.
         let is_typed = self.files.iter().any(|file| file == "-") && io::stdin().is_terminal();
         if is_typed { read() } else { messages.during("Reading", None, read) }

@@ -14,8 +14,8 @@ pub use memory::{Memory, MemoryError};
 #[cfg(feature = "arrow")]
 pub use read::read_arrow;
 pub use read::{
-    Layout, Loaded, ReadError, ReadOptions, Reading, input_files, read, read_memberships,
-    read_rules, read_weights,
+    Kept, Layout, Loaded, ReadError, ReadOptions, Reading, Spilled, input_files, read,
+    read_memberships, read_rules, read_weights, read_within,
 };
 pub use saved_rules::MeasureLookup;
 pub use temp_disk::TempDisk;

@@ -3,6 +3,31 @@
 use std::fs::File;
 use std::io;
 
+/// Reads on from a place in a file, whatever others do with it. To ask for more bytes than are
+/// left is an error.
+pub(crate) struct Cursor<'a> {
+    file: &'a File,
+    place: u64,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(file: &'a File, place: u64) -> Self {
+        Self { file, place }
+    }
+
+    pub(crate) fn skip(&mut self, bytes: u64) {
+        self.place += bytes;
+    }
+}
+
+impl io::Read for Cursor<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        read_at(self.file, bytes, self.place)?;
+        self.skip(bytes.len() as u64);
+        Ok(bytes.len())
+    }
+}
+
 /// Fills `bytes` from `place` on.
 pub(crate) fn read_at(file: &File, bytes: &mut [u8], place: u64) -> io::Result<()> {
     #[cfg(unix)]

@@ -82,9 +82,20 @@ impl TempFile {
         Ok(place)
     }
 
+    /// The file, and its length.
+    pub(crate) fn finish(self) -> (File, u64) {
+        (self.file, self.length.into_inner())
+    }
+
     /// The error for a failure to get back what was written.
     pub(crate) fn unreadable(&self, cause: impl Display) -> StorageError {
         self.disk.failure("read", cause)
+    }
+}
+
+impl AsRef<File> for TempFile {
+    fn as_ref(&self) -> &File {
+        &self.file
     }
 }
 

@@ -6,6 +6,7 @@ mod catalog;
 pub(crate) mod forgery;
 mod packed;
 
+use std::fs::File;
 use std::io::{self, Read, Write};
 
 use bincode::config::{self, Configuration, Fixint, LittleEndian};
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::catalog::CatalogEntry;
 pub(crate) use self::packed::Packed;
 pub use self::packed::{pack_words, unpack_words};
+use crate::positional::Cursor;
 
 const ENCODING: Configuration<LittleEndian, Fixint> = config::standard().with_fixed_int_encoding();
 
@@ -126,6 +128,14 @@ impl<R: Read> Frames<R> {
     }
 }
 
+impl Frames<Cursor<'_>> {
+    /// Passes over the next frame.
+    pub(crate) fn skip(&mut self) -> Result<(), Fault> {
+        let length = self.sealed_number()?.saturating_add(size_of::<u32>() as u64);
+        self.claim(length).map(|()| self.input.skip(length))
+    }
+}
+
 /// One frame's bytes.
 #[derive(Default)]
 pub(crate) struct Frame {
@@ -134,6 +144,13 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// The frame that takes so many `bytes` at a `place` in `file`.
+    pub(crate) fn at(file: &File, place: u64, bytes: u64) -> Result<Self, Fault> {
+        let mut frame = Self::default();
+        Frames { input: Cursor::new(file, place), unread: bytes }.next_into(&mut frame)?;
+        Ok(frame)
+    }
+
     /// The value in the frame. Its texts and byte strings must be borrowed: bincode would
     /// allocate an owned one at whatever length the file claims.
     pub(crate) fn decode<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Fault> {

@@ -29,6 +29,11 @@ impl Interner {
         self.ends.len()
     }
 
+    /// About the memory that it takes.
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends[..]) + self.numbers.allocation_size()
+    }
+
     #[inline]
     pub(super) fn get(&self, number: usize) -> &[u8] {
         piece(&self.text, &self.ends, number)

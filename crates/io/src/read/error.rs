@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use basketry_model::StorageError;
+
 use super::Layout;
 use super::number::NoNumber;
+use crate::Memory;
 
 const MAKE_RULES: &str = "make those with `basketry rules FILE -o rules.bkr`";
 
@@ -72,7 +75,14 @@ impl ReadError {
                 | Problem::HugeWorkbook(_)
                 | Problem::HugeCells(_)
                 | Problem::TooSparse(_)
+                | Problem::NoRoom(_)
+                | Problem::NotFromDisk(..)
         )
+    }
+
+    /// Whether the fault lies with a temporary file, and not with the input.
+    pub fn is_storage(&self) -> bool {
+        matches!(self.0.problem, Problem::Storage(_))
     }
 
     /// The flags to add for the likeliest reading, as typed in a shell, if the layout is in doubt.
@@ -160,6 +170,14 @@ pub(super) enum Problem {
     NoTransactions(Option<String>),
     #[error("there are more than {0} {1}, which is the limit")]
     TooMany(usize, &'static str),
+    #[error(
+        "this data does not fit in the {0} of memory that there is; only itemsets and rules of files can work from disk"
+    )]
+    NoRoom(Memory),
+    #[error("{0} cannot be mined from disk, and this does not fit in --memory {1}")]
+    NotFromDisk(&'static str, Memory),
+    #[error(transparent)]
+    Storage(#[from] StorageError),
     #[error("a row is longer than the limit of {0} MiB; a quote may have been left open")]
     LongRow(usize),
     #[error("the quote that opens {0} is not closed at the end of a cell")]

@@ -10,6 +10,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::ReadOptions;
 use super::error::Problem;
+use super::room::{Room, Size};
 use super::text::Text;
 
 /// Enough bytes for any format's mark.
@@ -18,6 +19,11 @@ const MARK_SIZE: u64 = 8;
 const FREE_EXPANSION: u64 = 64 << 20;
 /// Sales data shrinks about 10 times, and dense tables about 30.
 const MAX_RATIO: u64 = 500;
+
+/// A byte of a snapshot takes no more than this many to mine.
+pub(super) const MOST_GROWTH: u64 = 40;
+/// How much of a pipe is taken at a time.
+const GULP: u64 = 256 << 10;
 
 pub(super) type Stream = Box<dyn Read + Send>;
 
@@ -56,6 +62,13 @@ pub(super) struct Input {
     pub(super) mark: Vec<u8>,
 }
 
+/// Input that can be read in any order.
+pub(super) enum Whole {
+    Bytes(Vec<u8>),
+    /// With its length.
+    File(File, u64),
+}
+
 impl Input {
     pub(super) fn open(path: &Path) -> io::Result<Self> {
         let input = if path == "-" {
@@ -74,6 +87,33 @@ impl Input {
             }
             _ => Ok(input),
         }
+    }
+
+    /// Opens a regular file again, and takes in all of anything else: to disk, if it is large.
+    pub(super) fn into_whole(mut self, room: &Room) -> Result<Whole, Problem> {
+        if self.size > 0 {
+            return Ok(Whole::File(File::open(self.path)?, self.size));
+        }
+        let mut gulp = |bytes: &mut _| self.stream.by_ref().take(GULP).read_to_end(bytes);
+        let mut bytes = Vec::new();
+        while gulp(&mut bytes)? > 0 {
+            let held = Size { scaffolding: bytes.len(), ..Size::default() };
+            match room.disk() {
+                None => room.hold(held, "this data")?,
+                Some(_) if room.has(bytes.len() as u64 * MOST_GROWTH) => {}
+                Some(disk) => {
+                    let file = disk.file()?;
+                    while !bytes.is_empty() {
+                        file.append(&bytes)?;
+                        bytes.clear();
+                        gulp(&mut bytes)?;
+                    }
+                    let (file, length) = file.finish();
+                    return Ok(Whole::File(file, length));
+                }
+            }
+        }
+        Ok(Whole::Bytes(bytes))
     }
 
     fn new(path: &Path, mut stream: Stream, size: u64) -> io::Result<Self> {

@@ -3,7 +3,7 @@
 //! `input` opens a file and tells its format. Then three steps know nothing of each other: the
 //! format's module turns bytes into batches of [`records`], `plan` decides from the first of them
 //! what the columns mean, and an assembler in `layout` turns batches into transactions.
-//! `pipeline` runs the first and the last in parallel.
+//! `pipeline` runs the first and the last in parallel, and `room` says when to spill.
 
 // A format that is switched off leaves its errors and some shared parts unused.
 #![cfg_attr(
@@ -32,6 +32,7 @@ mod pipeline;
 mod plan;
 mod reading;
 mod records;
+mod room;
 mod saved_rules;
 mod snapshot;
 mod spmf;
@@ -60,25 +61,39 @@ use self::pipeline::Source;
 pub(crate) use self::plan::MAX_CATEGORIES;
 use self::plan::{Plan, Sample};
 pub use self::reading::Reading;
+use self::room::Room;
+pub(crate) use self::room::Size;
+pub use self::room::{Kept, Spilled};
 pub use self::saved_rules::read_rules;
 use self::text::Text;
+use crate::{Memory, TempDisk};
 
 /// Small enough that a block and the positions of its cells stay in a core's own cache.
 const BLOCK_SIZE: usize = 60 << 10;
 
 /// A data set, and how it was read.
 #[derive(Clone, Debug)]
-pub struct Loaded {
+pub struct Loaded<D = Dataset> {
     /// The transactions.
-    pub dataset: Dataset,
+    pub dataset: D,
     /// What was decided and what was left out on the way.
     pub reading: Reading,
+}
+
+impl Loaded<Kept> {
+    /// What was read with no disk to spill to.
+    fn into_held(self) -> Loaded {
+        match self.dataset {
+            Kept::Held(dataset) => Loaded { dataset, reading: self.reading },
+            Kept::Spilled(_) => unreachable!("there was no disk"),
+        }
+    }
 }
 
 /// Reads files and folders as one data set; the path `-` is standard input.
 ///
 /// The work is shared among the threads of the current rayon pool, and the result is the same
-/// for any number of them.
+/// for any number of them. Data that the process has not the memory for is refused.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -92,6 +107,16 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded, ReadErro
     read_in_blocks(paths, options, BLOCK_SIZE)
 }
 
+/// As [`read`], but transactions that could not be mined within `memory` are kept on disk, in
+/// the system's folder for temporary files. Tables and numbers that do not fit are refused.
+pub fn read_within(
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    memory: Memory,
+) -> Result<Loaded<Kept>, ReadError> {
+    read_into(Room::with_disk(memory, TempDisk::default()), paths, options, BLOCK_SIZE)
+}
+
 /// Reads Arrow batches of one schema, in any layout, as [`read`] does a Parquet file.
 #[cfg(feature = "arrow")]
 pub fn read_arrow(
@@ -99,9 +124,9 @@ pub fn read_arrow(
     options: &ReadOptions,
 ) -> Result<Loaded, ReadError> {
     const NAME: &str = "the data frame";
-    let mut loader = Loader::new(options, BLOCK_SIZE)?;
+    let mut loader = Loader::new(options, BLOCK_SIZE, Room::in_memory())?;
     loader.add_table(NAME, arrow::Frame(batches))?;
-    loader.finish(|| NAME.to_owned())
+    loader.finish(|| NAME.to_owned()).map(Loaded::into_held)
 }
 
 fn read_in_blocks(
@@ -109,7 +134,16 @@ fn read_in_blocks(
     options: &ReadOptions,
     block_size: usize,
 ) -> Result<Loaded, ReadError> {
-    let mut loader = Loader::new(options, block_size)?;
+    read_into(Room::in_memory(), paths, options, block_size).map(Loaded::into_held)
+}
+
+fn read_into(
+    room: Room,
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    block_size: usize,
+) -> Result<Loaded<Kept>, ReadError> {
+    let mut loader = Loader::new(options, block_size, room)?;
     let files = input_files(paths)?;
     loader.is_one_file = files.len() == 1;
     files.iter().try_for_each(|path| loader.add_file(path))?;
@@ -124,14 +158,14 @@ struct Loader<'a> {
     files: usize,
     is_one_file: bool,
     assembly: Assembly,
-    snapshot: Option<Dataset>,
+    snapshot: Option<Kept>,
     reading: Reading,
 }
 
 impl<'a> Loader<'a> {
-    fn new(options: &'a ReadOptions, block_size: usize) -> Result<Self, ReadError> {
+    fn new(options: &'a ReadOptions, block_size: usize, room: Room) -> Result<Self, ReadError> {
         options.check()?;
-        let (assembly, reading) = (Assembly::new(options)?, Reading::default());
+        let (assembly, reading) = (Assembly::new(options, room)?, Reading::default());
         Ok(Self {
             options,
             block_size,
@@ -144,11 +178,10 @@ impl<'a> Loader<'a> {
     }
 
     /// `name` gives what a message calls all that was read.
-    fn finish(mut self, name: impl FnOnce() -> String) -> Result<Loaded, ReadError> {
+    fn finish(mut self, name: impl FnOnce() -> String) -> Result<Loaded<Kept>, ReadError> {
+        let is_empty = |kept: &Kept| matches!(kept, Kept::Held(it) if it.transactions().is_empty());
         match self.assembly.finish(&mut self.reading)?.or(self.snapshot) {
-            Some(dataset) if !dataset.transactions().is_empty() => {
-                Ok(Loaded { dataset, reading: self.reading })
-            }
+            Some(dataset) if !is_empty(&dataset) => Ok(Loaded { dataset, reading: self.reading }),
             _ => Err(Problem::NoTransactions(self.reading.omissions()).in_file(&name())),
         }
     }
@@ -165,7 +198,8 @@ impl<'a> Loader<'a> {
             Content::Parquet(_) => Err(Problem::Feature("parquet").in_file(name)),
             #[cfg(feature = "parquet")]
             Content::Parquet(input) => {
-                let file = parquet::ParquetFile::open(input);
+                let file =
+                    input.into_whole(&self.assembly.room).and_then(parquet::ParquetFile::open);
                 self.add_table(name, file.map_err(|why| why.in_file(name))?)
             }
 
@@ -178,7 +212,8 @@ impl<'a> Loader<'a> {
             }
 
             Content::Snapshot(input) => {
-                let loaded = snapshot::load(input, self.is_one_file, self.options);
+                let loaded =
+                    snapshot::load(input, self.is_one_file, self.options, &self.assembly.room);
                 self.snapshot = Some(loaded.map_err(|why| why.in_file(name))?);
                 self.reading.add_file("snapshot".to_owned(), 0);
                 Ok(())

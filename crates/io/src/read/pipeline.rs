@@ -4,6 +4,7 @@
 //! the digest. Only taking and handing in are done one at a time.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -11,9 +12,13 @@ use rayon::prelude::*;
 
 use super::error::{Origin, ReadError};
 use super::records::Records;
+use super::room::Room;
 
-/// With more digests than this waiting to be appended, workers make no others.
-const MAX_WAITING: usize = 256;
+/// With more digests than this waiting to be appended, workers make no others. Within the range,
+/// it depends on the memory.
+const MAX_WAITING: RangeInclusive<usize> = 8..=256;
+/// For each digest that may wait there must be this much memory: many times its size.
+const MEMORY_PER_WAITING: u64 = 8 << 20;
 
 /// A file that yields batches of records. Errors give lines within the batch.
 pub(super) trait Source: Send {
@@ -66,6 +71,7 @@ pub(super) fn run<A: Assembler>(
     columns: &A::Columns,
     assembler: &mut A,
     workers: &mut [A::Worker],
+    room: &Room,
 ) -> Result<(), ReadError> {
     let (decode, is_small) = (source.decoder(), source.is_small());
     let file = source.origin().file.to_owned();
@@ -98,7 +104,7 @@ pub(super) fn run<A: Assembler>(
             stop.fetch_or(done.is_err(), Ordering::Relaxed);
             let Some(spare) = hand_in(&queue, turn, done) else { break };
             digest = spare;
-            while lock(&queue).is_crowded() {
+            while lock(&queue).is_crowded(room) {
                 std::thread::yield_now();
             }
         }
@@ -173,8 +179,11 @@ fn hand_in<A: Assembler>(
 }
 
 impl<A: Assembler> Queue<'_, A> {
-    fn is_crowded(&self) -> bool {
-        self.waiting.len() > MAX_WAITING && self.error.is_none()
+    fn is_crowded(&self, room: &Room) -> bool {
+        let waiting = self.waiting.len();
+        let has_room =
+            || waiting <= *MAX_WAITING.end() && room.has(waiting as u64 * MEMORY_PER_WAITING);
+        waiting > *MAX_WAITING.start() && !has_room() && self.error.is_none()
     }
 
     fn take_next(&mut self) -> Option<Result<Done<A::Digest>, ReadError>> {

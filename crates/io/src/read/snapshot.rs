@@ -1,19 +1,19 @@
 //! A snapshot as the input: it is a whole data set, with nothing left to decide.
 
-use std::io::Read;
-
-use basketry_model::Dataset;
-
 use super::ReadOptions;
 use super::error::Problem;
-use super::input::Input;
+use super::files::name_of;
+use super::input::{Input, MOST_GROWTH, Whole};
+use super::room::{Kept, Room};
+use crate::snapshot::{self, InPlace};
 
-/// Reads `input`, if it `is_alone` among the files.
+/// Reads `input`, if it `is_alone` among the files. One that does not fit stays where it is.
 pub(super) fn load(
-    mut input: Input,
+    input: Input,
     is_alone: bool,
     options: &ReadOptions,
-) -> Result<Dataset, Problem> {
+    room: &Room,
+) -> Result<Kept, Problem> {
     if !is_alone {
         return Err(Problem::SnapshotAmongFiles);
     }
@@ -21,11 +21,19 @@ pub(super) fn load(
         let flag = options.columns().next().map_or("an input flag", |(flag, _)| flag);
         return Err(Problem::FlagOnSnapshot(flag));
     }
-    if input.size > 0 {
-        return Ok(crate::snapshot::read(input.stream, input.size)?);
-    }
+    let (name, passes) = (name_of(&input.path), u32::from(input.size == 0));
     // The size bounds what the header may ask for, and a pipe tells it only at its end.
-    let mut bytes = Vec::new();
-    input.stream.read_to_end(&mut bytes)?;
-    Ok(crate::snapshot::read(&bytes[..], bytes.len() as u64)?)
+    let (file, bytes) = match input.into_whole(room)? {
+        Whole::Bytes(bytes) => return Ok(snapshot::read(&bytes[..], bytes.len() as u64)?.into()),
+        Whole::File(file, bytes) => (file, bytes),
+    };
+    if !room.has(bytes.saturating_mul(MOST_GROWTH)) {
+        let size = snapshot::size(&file, bytes)?;
+        if size.numbers > 0 {
+            room.hold(size, "numeric data")?;
+        } else if room.overflow(size)?.is_some() && size.transactions > 0 {
+            return Ok(room.spilled(InPlace::open(file, bytes, name)?, passes));
+        }
+    }
+    Ok(snapshot::read(crate::positional::Cursor::new(&file, 0), bytes)?.into())
 }

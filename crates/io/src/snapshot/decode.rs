@@ -7,8 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use basketry_model::{Clock, Dataset, ItemId, Numeric, Series, Time, Times, Transactions};
 use rayon::prelude::*;
 
-use super::{Block, ClockEntry, Column, Header, NumericEntry, SIGNATURE};
+use super::{Block, BlockEntry, ClockEntry, Column, Header, NumericEntry, SIGNATURE};
 use crate::container::{Fault, Frame, Frames, ensure};
+use crate::read::Size;
+
+pub(super) const OUT_OF_ORDER: &str = "the times are out of order";
 
 /// With fewer blocks than this for each, more threads would wake only to find the work done.
 const BLOCKS_PER_THREAD: usize = 4;
@@ -19,10 +22,10 @@ pub(crate) fn read(input: impl Read + Send, size: u64) -> Result<Dataset, Fault>
     frames.next_into(&mut frame)?;
     let header: Header<'_> = frame.decode()?;
     let catalog = header.catalog.to_catalog()?;
-    let mut arrays = Arrays::new(&header, frames.unread())?;
+    let mut arrays = Arrays::new(measure(&header, frames.unread())?)?;
     let drafts: Vec<_> = header.numbers.iter().map(|it| Mutex::new(Draft::new(it))).collect();
 
-    let queue = Mutex::new((frames, arrays.slots(&header).into_iter()));
+    let queue = Mutex::new((frames, arrays.slots(&header.blocks).into_iter()));
     let work = |_| {
         let mut frame = Frame::default();
         loop {
@@ -46,41 +49,43 @@ pub(crate) fn read(input: impl Read + Send, size: u64) -> Result<Dataset, Fault>
         .filter(|(entry, _)| entry.values > 0)
         .map(|(entry, draft)| std::mem::take(&mut *lock(draft)).finish(entry, transactions.len()))
         .collect::<Result<_, _>>()?;
-    with_times(Dataset::new(catalog, transactions).with_numbers(numbers), header.clock, times)
+    let data = Dataset::new(catalog, transactions).with_numbers(numbers);
+    let Some(clock) = header.clock.into() else { return Ok(data) };
+    check_times(clock, &times)?;
+    Ok(data.with_times(Times { clock, values: times }))
 }
 
-fn with_times(data: Dataset, clock: ClockEntry, values: Vec<Time>) -> Result<Dataset, Fault> {
-    let clock = match clock {
-        ClockEntry::None => return Ok(data),
-        ClockEntry::Integer => Clock::Integer,
-        ClockEntry::Civil => Clock::Civil,
-    };
-    ensure(values.is_sorted(), "the times are out of order")?;
-    let mut extremes = values.first().into_iter().chain(values.last());
+pub(super) fn check_times(clock: Clock, times: &[Time]) -> Result<(), Fault> {
+    ensure(times.is_sorted(), OUT_OF_ORDER)?;
+    let mut extremes = times.first().into_iter().chain(times.last());
     let are_dates = extremes.all(|&time| Time::from_civil(time.to_civil()) == time);
-    ensure(clock == Clock::Integer || are_dates, "a time is outside the calendar")?;
-    Ok(data.with_times(Times { clock, values }))
+    ensure(clock == Clock::Integer || are_dates, "a time is outside the calendar")
 }
 
-/// The arrays of the whole data set.
-struct Arrays {
-    bounds: Vec<usize>,
-    items: Vec<ItemId>,
-    times: Vec<Time>,
+/// What `header` says that the `unread` bytes after it hold.
+pub(super) fn measure(header: &Header<'_>, unread: u64) -> Result<Size, Fault> {
+    let transactions: u128 = header.blocks.iter().map(|it| u128::from(it.transactions)).sum();
+    let items: u128 = header.blocks.iter().map(|it| u128::from(it.items)).sum();
+    let numbers: u128 = header.numbers.iter().map(|it| u128::from(it.values)).sum();
+    // Each of these takes at least a byte of the file.
+    if transactions + items + numbers > u128::from(unread) {
+        return Err(Fault::Truncated);
+    }
+    let [transactions, items, numbers] = [transactions, items, numbers].map(|it| it as usize);
+    let times = if header.clock == ClockEntry::None { 0 } else { transactions };
+    Ok(Size { transactions, items, times, numbers, scaffolding: 0 })
+}
+
+/// The arrays of a data set, or of one block.
+pub(super) struct Arrays {
+    pub(super) bounds: Vec<usize>,
+    pub(super) items: Vec<ItemId>,
+    pub(super) times: Vec<Time>,
 }
 
 impl Arrays {
-    fn new(header: &Header<'_>, unread: u64) -> Result<Self, Fault> {
-        let transactions: u128 = header.blocks.iter().map(|it| u128::from(it.transactions)).sum();
-        let items: u128 = header.blocks.iter().map(|it| u128::from(it.items)).sum();
-        let values: u128 = header.numbers.iter().map(|it| u128::from(it.values)).sum();
-        // Each of these takes at least a byte of the file.
-        if transactions + items + values > u128::from(unread) {
-            return Err(Fault::Truncated);
-        }
-        let (transactions, items) = (transactions as usize, items as usize);
+    pub(super) fn new(Size { transactions, items, times, .. }: Size) -> Result<Self, Fault> {
         ensure(transactions <= Transactions::MAX_LEN, "there are too many transactions")?;
-        let times = if header.clock == ClockEntry::None { 0 } else { transactions };
         // Zeroed integers come untouched from the allocator and are renamed in place, so each
         // page is first written by the thread that fills it.
         Ok(Self {
@@ -90,11 +95,11 @@ impl Arrays {
         })
     }
 
-    fn slots(&mut self, header: &Header<'_>) -> Vec<Slot<'_>> {
+    pub(super) fn slots(&mut self, blocks: &[BlockEntry]) -> Vec<Slot<'_>> {
         let (mut ends, mut items, mut times) =
             (&mut self.bounds[1..], &mut self.items[..], &mut self.times[..]);
         let (mut first_row, mut first_item) = (0, 0);
-        let slots = header.blocks.iter().map(|block| {
+        let slots = blocks.iter().map(|block| {
             let (rows, length) = (block.transactions as usize, block.items as usize);
             let slot = Slot {
                 first_row,
@@ -111,7 +116,7 @@ impl Arrays {
 }
 
 /// One block's part of the [`Arrays`].
-struct Slot<'a> {
+pub(super) struct Slot<'a> {
     first_row: u32,
     first_item: usize,
     ends: &'a mut [usize],
@@ -120,7 +125,12 @@ struct Slot<'a> {
 }
 
 impl Slot<'_> {
-    fn fill(self, block: &Block<'_>, names: usize, drafts: &[Mutex<Draft>]) -> Result<(), Fault> {
+    pub(super) fn fill(
+        self,
+        block: &Block<'_>,
+        names: usize,
+        drafts: &[Mutex<Draft>],
+    ) -> Result<(), Fault> {
         let Self { first_row, first_item, ends, items, times } = self;
         block.items.unpack(items, |id| ItemId::new(id as usize))?;
         let is_named = |all, item: &ItemId| all & ((item.index() as u32) < names as u32);
@@ -150,7 +160,7 @@ impl Slot<'_> {
 
 /// A numeric attribute while the blocks come in, in any order.
 #[derive(Default)]
-struct Draft {
+pub(super) struct Draft {
     /// Empty if it is dense.
     rows: Vec<u32>,
     values: Vec<f64>,
@@ -186,6 +196,6 @@ impl Draft {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

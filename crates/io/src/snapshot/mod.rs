@@ -5,13 +5,16 @@
 
 mod decode;
 mod encode;
+mod in_place;
 #[cfg(test)]
 mod tests;
 
+use basketry_model::Clock;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::decode::read;
 pub(crate) use self::encode::write;
+pub(crate) use self::in_place::{InPlace, size};
 use crate::container::{CatalogEntry, Packed, Signature};
 
 /// The magic number is no text, and a transfer that changes line ends changes it.
@@ -41,8 +44,18 @@ enum ClockEntry {
     Civil,
 }
 
+impl From<ClockEntry> for Option<Clock> {
+    fn from(entry: ClockEntry) -> Self {
+        match entry {
+            ClockEntry::None => None,
+            ClockEntry::Integer => Some(Clock::Integer),
+            ClockEntry::Civil => Some(Clock::Civil),
+        }
+    }
+}
+
 /// The size of a block, from which its place in the whole is known before it is read.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct BlockEntry {
     transactions: u32,
     items: u64,

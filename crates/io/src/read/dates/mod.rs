@@ -205,21 +205,37 @@ impl TimeColumn {
         Ok(())
     }
 
-    /// Gives `dataset` the times, if there were any, and notes their format.
-    pub(super) fn apply(
-        self,
-        dataset: Dataset,
-        reading: &mut Reading,
-    ) -> Result<Dataset, ReadError> {
-        let Some((times, format)) = self.finish()? else { return Ok(dataset) };
-        reading.time_format = Some(format);
-        Ok(dataset.with_times(times))
+    /// How many times it holds, under both readings.
+    pub(super) fn len(&self) -> usize {
+        self.earliest.iter().map(Vec::len).sum()
     }
 
-    /// The times and a description of their format, if there were any.
-    fn finish(mut self) -> Result<Option<(Times, String)>, ReadError> {
+    /// Gives up the times under each reading that still fits. The next transaction is number 0.
+    pub(super) fn take(&mut self) -> [Vec<Time>; 2] {
+        [0, 1].map(|reading| {
+            let times = std::mem::take(&mut self.earliest[reading]);
+            if self.misfits[reading].is_none() { times } else { Vec::new() }
+        })
+    }
+
+    /// Gives `dataset` the times, if there were any, and notes their format.
+    pub(super) fn apply(
+        mut self,
+        dataset: Dataset,
+        account: &mut Reading,
+    ) -> Result<Dataset, ReadError> {
+        let Some((clock, reading)) = self.settle(account)? else { return Ok(dataset) };
+        let values = std::mem::take(&mut self.take()[reading]);
+        Ok(dataset.with_times(Times { clock, values }))
+    }
+
+    /// The clock and the reading that fits, if there were any times. It notes their format.
+    pub(super) fn settle(
+        &mut self,
+        account: &mut Reading,
+    ) -> Result<Option<(Clock, usize)>, ReadError> {
         let Some((style, _)) = self.first else { return Ok(None) };
-        if let ([None, None], Some(error)) = (&self.misfits, self.ambiguity) {
+        if let ([None, None], Some(error)) = (&self.misfits, self.ambiguity.take()) {
             return Err(error);
         }
         let reading = usize::from(self.misfits[0].is_some());
@@ -231,7 +247,7 @@ impl TimeColumn {
             (_, Style::NamedMonth, _) => (Clock::Civil, "months by name"),
             _ => (Clock::Civil, "year first"),
         };
-        let values = std::mem::take(&mut self.earliest[reading]);
-        Ok(Some((Times { clock, values }, format.to_owned())))
+        account.time_format = Some(format.to_owned());
+        Ok(Some((clock, reading)))
     }
 }

@@ -24,7 +24,7 @@ impl Occurrences {
         self.items.len()
     }
 
-    /// Makes room if that much can be had: room that is never touched costs nothing.
+    /// Makes room if that much can be had, so that growing need not copy.
     pub(super) fn expect(&mut self, items: usize) {
         self.items.try_reserve(items).ok();
     }
@@ -34,6 +34,21 @@ impl Occurrences {
         self.stretches.push((worker, items.len()));
     }
 
+    pub(super) fn as_slice(&self) -> &[ItemId] {
+        &self.items
+    }
+
+    pub(super) fn stretches(&self) -> &[(usize, usize)] {
+        &self.stretches
+    }
+
+    /// Drops the items, and any room for more than `room` of them.
+    pub(super) fn clear(&mut self, room: usize) {
+        self.items.clear();
+        self.items.shrink_to(room);
+        self.stretches.clear();
+    }
+
     /// The items with the catalog's ids.
     pub(super) fn renumber(mut self, numbering: &Numbering) -> Vec<ItemId> {
         let is_large = self.len() >= WORTH_SHARING;
@@ -41,10 +56,7 @@ impl Occurrences {
         let stretches: Vec<_> = (self.stretches.iter())
             .filter_map(|&(worker, length)| Some((worker, rest.split_off_mut(..length)?)))
             .collect();
-        let renumber = |(worker, items): (usize, &mut [ItemId])| {
-            let ids = numbering.ids[worker].as_slice();
-            items.iter_mut().for_each(|item| *item = ids[item.index()]);
-        };
+        let renumber = |(worker, items): (usize, _)| renumber(items, &numbering.ids[worker]);
         if is_large {
             stretches.into_par_iter().for_each(renumber);
         } else {
@@ -52,6 +64,11 @@ impl Occurrences {
         }
         self.items
     }
+}
+
+/// Puts the catalog's `ids` in place of one worker's numbers.
+pub(super) fn renumber(items: &mut [ItemId], ids: &[ItemId]) {
+    items.iter_mut().for_each(|item| *item = ids[item.index()]);
 }
 
 /// Drops repeated items from one transaction after another, by stamping each item with the last

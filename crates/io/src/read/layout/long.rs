@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
-use basketry_model::{Dataset, ItemId, Transactions};
+use basketry_model::{Dataset, ItemId, Time, Transactions};
 
 use super::items::{Numbering, Occurrences, Sieve};
 use super::labels::{self, LabelCounts};
 use super::runs::Runs;
+use super::spill::{self, Spill};
 use super::{check_count, join};
 use crate::read::dates::{Stamp, TimeColumn, TimeFormat};
 use crate::read::dictionary::Dictionary;
@@ -19,6 +20,7 @@ use crate::read::pipeline::Assembler;
 use crate::read::plan::{Keys, LongColumns};
 use crate::read::reading::{LeftOut, Reading};
 use crate::read::records::{Record, Records};
+use crate::read::room::{Kept, Room, Size};
 
 pub(super) struct Long {
     items: Occurrences,
@@ -27,6 +29,7 @@ pub(super) struct Long {
     runs: Runs,
     times: TimeColumn,
     has_labels: bool,
+    spill: Spill,
 }
 
 pub(super) struct Worker {
@@ -201,16 +204,19 @@ impl Digest {
 }
 
 impl Long {
-    pub(super) fn new(time_format: TimeFormat) -> Self {
+    pub(super) fn new(time_format: TimeFormat, room: Room) -> Self {
         let (items, quantities, runs) = Default::default();
-        Self { items, quantities, runs, times: TimeColumn::new(time_format), has_labels: false }
+        let (times, spill) = (TimeColumn::new(time_format), Spill::new(room));
+        Self { items, quantities, runs, times, has_labels: false, spill }
     }
 
     /// Makes room for an ordinary file of this size, so that growing need not copy.
     pub(super) fn expect_bytes(&mut self, bytes: u64) {
-        let bytes = usize::try_from(bytes).unwrap_or(0);
-        self.items.expect(bytes / 8);
-        self.runs.expect(bytes / 64);
+        if !self.spill.has_begun() {
+            let bytes = self.spill.room.affordable(bytes, 1);
+            self.items.expect(bytes / 8);
+            self.runs.expect(bytes / 64);
+        }
     }
 
     pub(super) fn append_runs(
@@ -220,10 +226,18 @@ impl Long {
         digest: &Digest,
         origin: Origin<'_>,
     ) -> Result<(), ReadError> {
-        self.items.append(worker, &digest.items);
         self.quantities.extend_from_slice(&digest.quantities);
+        let mut is_due = self.is_due()?;
+        let (mut items, mut rows) = (&digest.items[..], 0);
         for run in &digest.runs {
             let id = (!keys.id.is_empty()).then(|| &digest.text[run.id.clone()]);
+            // While ids ascend, no transaction is cut in two.
+            if is_due && (id.is_none() || id != self.runs.latest()) {
+                self.items.append(worker, &items[..rows]);
+                self.hand_over()?;
+                (items, is_due) = (&items[rows..], false);
+            }
+            rows += run.rows as usize;
             let transaction = self.runs.add(id, run.rows);
             if let Some(stamp) = run.stamp {
                 let locate = |problem: Problem| keys.names.locate(problem, run.line, &keys.time);
@@ -231,19 +245,53 @@ impl Long {
                 self.times.add(transaction, stamp, text, locate, origin)?;
             }
         }
+        self.items.append(worker, items);
         Ok(check_count(self.runs.transactions())?)
+    }
+
+    /// Whether what it holds should go to disk.
+    fn is_due(&mut self) -> Result<bool, Problem> {
+        let (transactions, times) = (self.runs.transactions(), self.times.len());
+        let held = Size {
+            transactions,
+            items: self.items.len(),
+            times: times.min(transactions),
+            numbers: self.quantities.len(),
+            scaffolding: self.runs.bytes() + times.saturating_sub(transactions) * size_of::<Time>(),
+        };
+        if self.quantities.is_empty() {
+            return self.spill.is_due(held);
+        }
+        self.spill.room.hold(held, "data with --fuzzy").map(|()| false)
+    }
+
+    fn hand_over(&mut self) -> Result<(), Problem> {
+        let (runs, times) = (std::mem::take(&mut self.runs), self.times.take());
+        let runs = runs.iter().map(|(transaction, id, items)| {
+            let times = times.each_ref().map(|times| times.get(transaction).copied());
+            spill::Run { items, id, times }
+        });
+        self.spill.take(&mut self.items, runs)
     }
 
     pub(super) fn finish(
         mut self,
         workers: Vec<Worker>,
         reading: &mut Reading,
-    ) -> Result<Dataset, ReadError> {
+    ) -> Result<Kept, ReadError> {
+        let is_spilled = self.is_due()? || self.spill.has_begun();
+        if is_spilled {
+            self.hand_over()?;
+        }
         self.runs.close();
         workers.iter().for_each(|worker| reading.left_out += worker.left_out);
         let mut numbering = Numbering::new(workers.iter().map(|worker| &worker.dictionary));
         if self.has_labels {
             numbering = labels::relabel(numbering, workers.iter().map(|worker| &worker.labels));
+        }
+        if is_spilled {
+            drop(workers);
+            return Ok(self.spill.finish(numbering, self.times.settle(reading)?, true)?);
         }
         let (mut bounds, mut items) = self.runs.gather(self.items.renumber(&numbering));
         let catalog = numbering.catalog;
@@ -256,6 +304,6 @@ impl Long {
             let (_, quantities) = self.runs.gather(self.quantities);
             Dataset::from_quantities(&catalog, &bounds, &items, &quantities)
         };
-        self.times.apply(dataset, reading)
+        self.times.apply(dataset, reading).map(Kept::Held)
     }
 }

@@ -8,6 +8,12 @@ use crate::read::dictionary::Interner;
 /// Ends an id in a list of them. No UTF-8 text has it.
 const END: u8 = 0xFE;
 
+/// Whether two ids are in order. It goes by length first, so that numbers ascend too.
+#[inline]
+pub(super) fn ascend(earlier: &[u8], later: &[u8]) -> bool {
+    (earlier.len(), earlier) < (later.len(), later)
+}
+
 /// Numbers transactions in the order of their first rows.
 #[derive(Default)]
 pub(super) struct Runs {
@@ -26,6 +32,35 @@ pub(super) struct Runs {
 impl Runs {
     pub(super) fn transactions(&self) -> usize {
         self.transactions
+    }
+
+    /// About the memory that it takes.
+    pub(super) fn bytes(&self) -> usize {
+        let ids = self.table.as_ref().map_or(self.ascending.len(), Interner::bytes);
+        size_of_val(&self.lengths[..]) + size_of_val(&self.owners[..]) + ids
+    }
+
+    /// The latest id, while they ascend.
+    pub(super) fn latest(&self) -> Option<&[u8]> {
+        self.ascending.get(self.latest..)?.strip_suffix(&[END])
+    }
+
+    /// For each run, its transaction, that one's id or nothing, and its rows.
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (usize, &[u8], usize)> {
+        let ascending = Vec::from_iter(self.ascending.split(|&byte| byte == END));
+        self.owned().map(move |(transaction, rows)| {
+            let id = match &self.table {
+                Some(table) => table.get(transaction),
+                None => ascending.get(transaction).copied().unwrap_or_default(),
+            };
+            (transaction, id, rows)
+        })
+    }
+
+    /// For each run, its transaction and its rows.
+    fn owned(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone {
+        let owner = |run: usize| self.owners.get(run).map_or(run, |&owner| owner as usize);
+        self.lengths.iter().enumerate().map(move |(run, &rows)| (owner(run), rows as usize))
     }
 
     /// Makes room if that much can be had, so that growing need not copy.
@@ -60,14 +95,11 @@ impl Runs {
 
     fn number(&mut self, id: &[u8]) -> usize {
         if self.table.is_none() {
-            let latest = self.ascending[self.latest..].strip_suffix(&[END]);
+            let latest = self.latest();
             if latest == Some(id) {
                 return self.transactions - 1;
             }
-            // By length first, so that numbers ascend too.
-            if latest.is_none_or(|latest| (latest.len(), latest) < (id.len(), id))
-                && !id.contains(&END)
-            {
+            if latest.is_none_or(|latest| ascend(latest, id)) && !id.contains(&END) {
                 self.latest = self.ascending.len();
                 self.ascending.extend_from_slice(id);
                 self.ascending.push(END);
@@ -91,8 +123,7 @@ impl Runs {
 
     /// Brings together the values of each transaction's rows, and gives their bounds.
     pub(super) fn gather<T: Copy + Default>(&self, values: Vec<T>) -> (Vec<usize>, Vec<T>) {
-        let owner = |run: usize| self.owners.get(run).map_or(run, |&owner| owner as usize);
-        let runs = self.lengths.iter().enumerate().map(|(run, &rows)| (owner(run), rows as usize));
+        let runs = self.owned();
         let mut bounds = vec![0; self.transactions + 1];
         runs.clone().for_each(|(transaction, rows)| bounds[transaction + 1] += rows);
         for transaction in 0..self.transactions {

@@ -18,6 +18,7 @@ use crate::read::pipeline::Assembler;
 use crate::read::plan::{Field, Kind, TableColumns};
 use crate::read::reading::{LeftOut, Reading};
 use crate::read::records::{Record, Records};
+use crate::read::room::{Room, Size};
 
 pub(super) struct Table {
     /// The columns of the first file, which the others follow.
@@ -28,7 +29,8 @@ pub(super) struct Table {
     places: Vec<Place>,
     files: Vec<String>,
     /// The size of the present file, until room has been made for it.
-    expected_bytes: u64,
+    expected_bytes: usize,
+    room: Room,
     times: TimeColumn,
     left_out: LeftOut,
 }
@@ -119,7 +121,7 @@ impl Assembler for Table {
         digest: &Digest,
         origin: Origin<'_>,
     ) -> Result<(), ReadError> {
-        let batches = std::mem::take(&mut self.expected_bytes) as usize / digest.bytes.max(1);
+        let batches = std::mem::take(&mut self.expected_bytes) / digest.bytes.max(1);
         let expected_rows = batches * digest.lines.len() * 9 / 8;
         for ((all, cells), field) in
             self.columns.iter_mut().zip(&digest.columns).zip(&columns.fields)
@@ -143,6 +145,7 @@ impl Assembler for Table {
             self.rows += run.len();
         }
         self.left_out += digest.left_out;
+        self.room.hold(self.size(), "a table")?;
         Ok(check_count(self.rows)?)
     }
 }
@@ -195,17 +198,27 @@ impl Worker {
 }
 
 impl Table {
-    pub(super) fn new(first: TableColumns, time_format: TimeFormat) -> Self {
+    pub(super) fn new(first: TableColumns, time_format: TimeFormat, room: Room) -> Self {
         let columns = first.fields.iter().map(|_| Cells::default()).collect();
         let (rows, places, files, expected_bytes, left_out) = Default::default();
         let times = TimeColumn::new(time_format);
-        Self { first, columns, rows, places, files, expected_bytes, times, left_out }
+        Self { first, columns, rows, places, files, expected_bytes, room, times, left_out }
     }
 
     /// Gets ready for the rows of a file of this size.
     pub(super) fn start_file(&mut self, name: &str, bytes: u64) {
         self.files.push(name.to_owned());
-        self.expected_bytes = bytes;
+        self.expected_bytes = self.room.affordable(bytes, 3);
+    }
+
+    fn size(&self) -> Size {
+        Size {
+            transactions: self.rows,
+            items: self.columns.iter().map(|cells| cells.texts.len()).sum(),
+            times: self.times.len(),
+            numbers: self.columns.iter().map(|cells| cells.numbers.len()).sum(),
+            scaffolding: size_of_val(&self.places[..]),
+        }
     }
 
     pub(super) fn finish(

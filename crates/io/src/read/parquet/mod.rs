@@ -12,7 +12,7 @@ use parquet::schema::types::SchemaDescriptor;
 use self::shared::SharedFile;
 use super::error::Problem;
 use super::guard::without_panic;
-use super::input::Input;
+use super::input::Whole;
 use super::typed::{Column, Cursor, Table};
 
 const KIND: &str = "Parquet file";
@@ -30,7 +30,8 @@ struct Leaf {
 }
 
 impl ParquetFile {
-    pub(super) fn open(input: Input) -> Result<Self, Problem> {
+    /// Parquet is read from its end, so all of it must be at hand.
+    pub(super) fn open(input: Whole) -> Result<Self, Problem> {
         let file = SharedFile::open(input)?;
         let reader = guarded(|| SerializedFileReader::new(file))?;
         let metadata = reader.metadata().file_metadata();

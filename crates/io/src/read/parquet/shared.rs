@@ -7,7 +7,7 @@ use bytes::Bytes;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{ChunkReader, Length};
 
-use crate::read::input::Input;
+use crate::read::input::Whole;
 
 /// Enough for the header of a page.
 const HEADER_SIZE: usize = 1 << 10;
@@ -24,14 +24,11 @@ pub(super) struct SharedFile {
 }
 
 impl SharedFile {
-    /// Parquet is read from its end, so a pipe's content is first taken into memory.
-    pub(super) fn open(mut input: Input) -> io::Result<Self> {
-        if input.size > 0 {
-            return Self::new(std::fs::File::open(input.path)?);
+    pub(super) fn open(input: Whole) -> io::Result<Self> {
+        match input {
+            Whole::File(file, _) => Self::new(file),
+            Whole::Bytes(bytes) => Self::new(io::Cursor::new(bytes)),
         }
-        let mut bytes = Vec::new();
-        input.stream.read_to_end(&mut bytes)?;
-        Self::new(io::Cursor::new(bytes))
     }
 
     fn new(mut file: impl Read + Seek + Send + 'static) -> io::Result<Self> {
