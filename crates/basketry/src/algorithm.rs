@@ -4,14 +4,16 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
+use basketry_io::Memory;
 use basketry_miners::{
-    Apriori, AprioriHybrid, AprioriTid, Dic, Effort, Engine, FuzzyApriori, Miner, Stopped, Task,
-    Tdic, TemporalApriori, When,
+    Apriori, AprioriHybrid, AprioriTid, BlockMiner, Dic, Effort, Engine, FuzzyApriori, Miner,
+    Stopped, Stored, Task, Tdic, TemporalApriori, When,
 };
-use basketry_model::{AnySink, Census, Counter, Dataset, Lengths};
+use basketry_model::{AnySink, Census, Counter, Dataset, Lengths, StorageError, Transactions};
 
 use crate::error::refuse;
 use crate::limits::Limited;
+use crate::summary::counted;
 use crate::{Error, Options, Store, TimeModel};
 
 /// How itemsets are searched for. All give the same results.
@@ -88,6 +90,7 @@ fn names(is_wanted: impl Fn(Algorithm) -> bool) -> String {
 pub(crate) struct Method {
     pub(crate) algorithm: Algorithm,
     block_size: Option<NonZeroUsize>,
+    memory: Memory,
 }
 
 impl Method {
@@ -118,7 +121,11 @@ impl Method {
                 refuse!("--block-size needs --algorithm dic or --algorithm tdic")
             }
             Some(0) => refuse!("--block-size 0 holds no transaction: the least is 1"),
-            size => Ok(Self { algorithm, block_size: size.and_then(NonZeroUsize::new) }),
+            size => Ok(Self {
+                algorithm,
+                block_size: size.and_then(NonZeroUsize::new),
+                memory: options.memory,
+            }),
         }
     }
 
@@ -128,11 +135,24 @@ impl Method {
     }
 
     /// Checks that it can mine what `store` holds.
-    pub(crate) fn check_store(self, _: &Options, store: &dyn Store) -> Result<(), Error> {
-        if self.is_published() {
-            refuse!("--algorithm {} does not work {}", self.algorithm, store.place());
+    pub(crate) fn check_store(self, options: &Options, store: &dyn Store) -> Result<(), Error> {
+        let (algorithm, place) = (self.algorithm, store.place());
+        match (algorithm, store.blocks()) {
+            (Algorithm::Auto, _) => Ok(()),
+            (Algorithm::AprioriTid | Algorithm::AprioriHybrid, _) | (_, None) => {
+                refuse!("--algorithm {algorithm} does not work {place}")
+            }
+            (_, Some(blocks))
+                if options.when.is_some()
+                    && blocks.clock().is_some()
+                    && !blocks.is_in_time_order() =>
+            {
+                refuse!(
+                    "--algorithm {algorithm} does not work {place}: with --when it needs the transactions in time order, as they are in a .bkt made by `basketry convert`"
+                )
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Mines what `store` holds, which may give up past `most` results.
@@ -143,7 +163,38 @@ impl Method {
         most: u64,
         sink: &mut AnySink<'_>,
     ) -> Result<Effort, Stopped> {
-        store.mine(task, most, sink).map(|()| Effort::default())
+        let Self { algorithm, block_size, memory } = self;
+        let miner: &dyn BlockMiner = match (algorithm, task.when) {
+            (Algorithm::Auto, _) => {
+                return store.mine(task, most, sink).map(|()| Effort::default());
+            }
+            (Algorithm::Apriori, When::Always) => &Apriori::default(),
+            (Algorithm::Apriori, _) => &TemporalApriori,
+            (Algorithm::Dic, _) => &Dic { block_size },
+            (Algorithm::Tdic, _) => &Tdic { block_size },
+            (Algorithm::AprioriTid | Algorithm::AprioriHybrid, _) => {
+                return Err(Stopped::Unsupported);
+            }
+        };
+        if task.data.transactions() > Transactions::MAX_LEN as u64 {
+            let most = counted(Transactions::MAX_LEN as u64, "transaction");
+            return Err(StorageError(format!(
+                "--algorithm {algorithm} counts at most {most}: use auto"
+            ))
+            .into());
+        }
+        let blocks = store.blocks().ok_or(Stopped::Unsupported)?;
+        // The rest is for the results, for the program itself and for the allocator's slack.
+        let stored = Stored { blocks, census: task.data, memory: memory.bytes() / 2 };
+        miner.mine_stored(&task.on(&stored), sink)
+    }
+
+    /// What to do about [`Stopped::TooLittleMemory`].
+    pub(crate) fn lack_of_memory(self) -> String {
+        format!(
+            "the candidates of --algorithm {} do not fit in --memory {}: raise --min-support, lower --max-length, or use --algorithm auto, which holds none",
+            self.algorithm, self.memory,
+        )
     }
 
     pub(crate) fn is_published(self) -> bool {

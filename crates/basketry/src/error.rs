@@ -30,7 +30,7 @@ impl From<Stopped> for Error {
             Stopped::Cancelled => Self::Cancelled,
             Stopped::Storage(failure) => Self::Storage(failure),
             Stopped::Unsupported => Self::Usage(stopped.to_string()),
-            Stopped::TooManyCandidates | Stopped::TooManyResults => {
+            Stopped::TooManyCandidates | Stopped::TooLittleMemory | Stopped::TooManyResults => {
                 Self::Limit(stopped.to_string())
             }
         }

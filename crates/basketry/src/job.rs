@@ -141,6 +141,7 @@ fn explain(search: Search<'_>, halt: Halt) -> Error {
         Halt::TooMany(kind) => Error::Limit(advice::explosion(search, kind)),
         Halt::TooManyToHold(kind) => Error::Limit(advice::memory(search, kind)),
         Halt::Stopped(Stopped::TooManyCandidates) => Error::Limit(advice::candidates(search)),
+        Halt::Stopped(Stopped::TooLittleMemory) => Error::Limit(search.method.lack_of_memory()),
         Halt::Stopped(stopped) => stopped.into(),
     }
 }

@@ -17,7 +17,8 @@ mod series;
 mod vector;
 
 pub use candidates::{
-    CandidateLists, Joins, NodeId, PairCounts, PairStore, RankedRows, Trie, TrieCounter,
+    CandidateLists, Joins, NodeId, PairCounter, PairCounts, PairStore, RankedRows, Trie,
+    TrieCounter, Window,
 };
 pub use covers::Covers;
 pub use partition::{count_items, count_partitioned, lifespans};

@@ -29,6 +29,9 @@ mod terms;
 mod weighing;
 
 pub use engine::Engine;
-pub use published::{Apriori, AprioriHybrid, AprioriTid, Dic, FuzzyApriori, Tdic, TemporalApriori};
+pub use published::{
+    Apriori, AprioriHybrid, AprioriTid, BlockMiner, Dic, FuzzyApriori, Stored, Tdic,
+    TemporalApriori,
+};
 pub use task::{Effort, Miner, Stopped, Task, Temporal, When};
 pub use terms::{Fuzzifier, NameClash, Partition, UnknownPartition};

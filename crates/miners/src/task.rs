@@ -16,7 +16,10 @@ pub trait Miner {
         AnySink::wrap(sink, |sink| match task.target {
             Target::Frequent if task.required.is_empty() => self.search(task, sink),
             _ if self.searches_targets() => self.search(task, sink),
-            _ => filter::mine(task, sink, |all, rows| self.mine(all, rows)),
+            _ => {
+                let total = task.transactions().len() as u64;
+                filter::mine(task, total, u64::MAX, sink, |all, rows| self.search(all, rows))
+            }
         })
     }
 
@@ -92,6 +95,27 @@ impl<'a, D> Task<'a, D> {
         }
     }
 
+    /// The same question, of other data.
+    pub fn on<'b, E>(&self, data: &'b E) -> Task<'b, E>
+    where
+        'a: 'b,
+    {
+        let Self { support, weights, target, lengths, excluded, required, when, .. } = *self;
+        let Self { max_candidates, progress, .. } = *self;
+        Task {
+            data,
+            support,
+            weights,
+            target,
+            lengths,
+            excluded,
+            required,
+            when,
+            max_candidates,
+            progress,
+        }
+    }
+
     pub(crate) fn check_cancelled(&self) -> Result<(), Stopped> {
         check_cancelled(self.progress)
     }
@@ -100,13 +124,6 @@ impl<'a, D> Task<'a, D> {
 impl<'a> Task<'a> {
     pub(crate) fn transactions(&self) -> &'a Transactions {
         self.data.transactions()
-    }
-
-    /// The whole count to reach over all the data.
-    pub(crate) fn least_count(&self) -> u32 {
-        // One that no data can reach stays out of reach.
-        u32::try_from(self.support.least_count(self.transactions().len() as u64))
-            .unwrap_or(u32::MAX)
     }
 
     /// Refuses fuzzy terms and weights, for the miners that know neither.
@@ -200,6 +217,9 @@ pub enum Stopped {
     /// The miner would hold more than [`Task::max_candidates`].
     #[error("there are too many candidates")]
     TooManyCandidates,
+    /// The candidates and their counters do not fit in [`Stored::memory`](crate::Stored::memory).
+    #[error("the candidates do not fit in memory")]
+    TooLittleMemory,
     /// The miner is not made for the task's [`When`], target, terms or weights.
     #[error("this miner does not do that kind of task")]
     Unsupported,

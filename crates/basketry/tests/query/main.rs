@@ -2,6 +2,7 @@
 
 mod filters;
 mod numbers;
+mod published_on_disk;
 mod questions;
 mod rings;
 mod stored;

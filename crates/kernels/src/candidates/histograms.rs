@@ -22,6 +22,8 @@ pub(super) struct Histograms {
     blocks: Vec<(u64, Vec<u32>)>,
     /// The granule of each sighting, sorted by node.
     sorted: Vec<u32>,
+    /// The memory that the blocks take.
+    bytes: usize,
 }
 
 /// The nodes that a block's transactions held, in order.
@@ -79,16 +81,64 @@ impl Histograms {
             ]);
         }
         runs.truncate(len);
+        self.push_block(turn, runs);
+    }
+
+    /// The histograms of so many `nodes` in one run each, unless they take more than `room` bytes.
+    /// `bins_of` writes a node's counts, and the neighbours among them that share a granule merge.
+    pub(super) fn packed(
+        nodes: usize,
+        room: usize,
+        bins_of: impl Fn(usize, &mut Vec<(Granule, u32)>),
+    ) -> Option<Self> {
+        const WORDS_PER_BLOCK: usize = 1 << 14;
+        let (mut packed, mut bins, mut runs) = (Self::default(), Vec::new(), Vec::new());
+        packed.latest.reserve_exact(nodes);
+        for node in 0..nodes {
+            bins_of(node, &mut bins);
+            let header = runs.len();
+            if bins.is_empty() {
+                packed.latest.push([0, 0]);
+            } else {
+                packed.latest.push([packed.blocks.len() as u32 + 1, header as u32]);
+                runs.extend([0; HEADER]);
+                for same in bins.chunk_by(|a, b| a.0 == b.0) {
+                    let mut left: u32 = same.iter().map(|bin| bin.1).sum();
+                    while left > 0 {
+                        let count = left.min(u32::MAX / ONE);
+                        runs.push(count * ONE + same[0].0.0);
+                        left -= count;
+                    }
+                }
+                runs[header + HEADER - 1] = (runs.len() - header - HEADER) as u32;
+            }
+            if runs.len() >= WORDS_PER_BLOCK || node + 1 == nodes {
+                packed.push_block(0, std::mem::take(&mut runs));
+            }
+            if packed.bytes > room {
+                return None;
+            }
+        }
+        Some(packed)
+    }
+
+    fn push_block(&mut self, turn: u64, mut runs: Vec<u32>) {
         runs.shrink_to_fit();
+        self.bytes += size_of::<(u64, Vec<u32>)>() + size_of_val(&runs[..]);
         self.blocks.push((turn, runs));
     }
 
-    /// A node's runs, latest first, each with its block's turn.
+    /// The memory that the runs take.
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// The runs of the node with this index, latest first, each with its block's turn.
     pub(super) fn runs(
         &self,
-        node: NodeId,
+        node: usize,
     ) -> impl Iterator<Item = (u64, impl Iterator<Item = (Granule, u32)>)> {
-        let mut place = self.latest.get(node.index()).copied().unwrap_or_default();
+        let mut place = self.latest.get(node).copied().unwrap_or_default();
         std::iter::from_fn(move || {
             let (turn, runs) = &self.blocks[place[0].checked_sub(1)? as usize];
             let (header, bins) = runs[place[1] as usize..].split_at(HEADER);

@@ -11,6 +11,6 @@ mod trie;
 
 pub use counter::TrieCounter;
 pub use lists::{CandidateLists, Joins};
-pub use pairs::{PairCounts, PairStore};
-pub use rows::RankedRows;
+pub use pairs::{PairCounter, PairCounts, PairStore};
+pub use rows::{RankedRows, Window};
 pub use trie::{NodeId, Trie};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use basketry_model::{Dataset, ItemId, Transactions};
+use basketry_model::{Dataset, Granule, ItemId, Transactions};
 use rayon::prelude::*;
 
 use crate::partition::shares;
@@ -89,5 +89,25 @@ impl RankedRows {
     #[inline]
     pub(super) fn memberships(&self, number: usize) -> &[f32] {
         self.memberships.get(self.bounds[number]..self.bounds[number + 1]).unwrap_or_default()
+    }
+}
+
+/// Some consecutive rows, which are counted together.
+#[derive(Clone, Debug)]
+pub struct Window<'a> {
+    /// The rows that it opens on.
+    pub rows: &'a RankedRows,
+    /// Which of them it shows.
+    pub numbers: Range<usize>,
+    /// The granule of each of `rows`, if time matters.
+    pub granules: &'a [Granule],
+}
+
+impl Window<'_> {
+    /// Its numbers, in a run for each of at most so many `threads`.
+    pub(super) fn split(&self, threads: usize) -> Vec<Range<usize>> {
+        let shares = shares(self.numbers.clone());
+        let together = shares.chunks(shares.len().div_ceil(threads.max(1)).max(1));
+        together.map(|shares| shares[0].start..shares[shares.len() - 1].end).collect()
     }
 }

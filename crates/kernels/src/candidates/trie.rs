@@ -28,6 +28,8 @@ pub struct Trie {
     /// Kept apart from the links, since it is all that a walk needs to know of most nodes.
     states: Vec<State>,
     branches: Vec<Children>,
+    /// The memory that the branches point to.
+    children_bytes: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,6 +60,15 @@ enum Children {
     Many(Vec<NodeId>),
 }
 
+impl Children {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Few(edges) => edges.capacity() * size_of::<(u32, NodeId)>(),
+            Self::Many(nodes) => size_of_val(&nodes[..]),
+        }
+    }
+}
+
 impl Trie {
     /// A trie for ranks below `width`, holding only the empty itemset.
     pub fn new(width: usize) -> Self {
@@ -66,12 +77,20 @@ impl Trie {
             links: vec![Link::default()],
             states: vec![State::IDLE],
             branches: vec![Children::Few(Vec::new())],
+            children_bytes: 0,
         }
     }
 
     /// The number of nodes, the root included.
     pub fn nodes(&self) -> usize {
         self.links.len()
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.links.capacity() * (size_of::<Link>() + size_of::<State>())
+            + self.branches.capacity() * size_of::<Children>()
+            + self.children_bytes
     }
 
     /// The node of an itemset, which is added, with its prefixes, if it is new.
@@ -133,6 +152,7 @@ impl Trie {
             self.branches.push(Children::Few(Vec::new()));
         }
         let children = &mut self.branches[*place as usize];
+        self.children_bytes -= children.bytes();
         match children {
             Children::Many(nodes) => nodes[rank as usize] = child,
             Children::Few(edges) => {
@@ -145,6 +165,7 @@ impl Trie {
                 }
             }
         }
+        self.children_bytes += children.bytes();
         child
     }
 

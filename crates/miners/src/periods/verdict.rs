@@ -8,7 +8,7 @@ use basketry_model::{
 };
 
 use super::{History, PeriodFinder};
-use crate::{Stopped, Task, Temporal, When};
+use crate::{Task, Temporal, When};
 
 /// Judges an itemset by its total and, only where that does not settle it, by its histogram.
 pub(crate) struct TimeTest<'a> {
@@ -47,12 +47,6 @@ impl<'a> TimeTest<'a> {
             lifespans: lifespans(time),
             reports_periods: matches!(task.when, When::Periods(_)),
         })
-    }
-
-    /// The same, for the miners that need time and know only ordinary items.
-    pub(crate) fn of_plain(task: &Task<'a>) -> Result<Self, Stopped> {
-        task.check_plain()?;
-        Self::new(task).ok_or(Stopped::Unsupported)
     }
 
     pub(crate) fn timeline(&self) -> &'a Timeline {

@@ -6,7 +6,7 @@ use basketry_model::{AnySink, Sink};
 
 use super::apriori::{count_level, count_pairs};
 use super::candidates::Level;
-use super::counters::{Counters, Numbers};
+use super::counters::{Counters, Numbers, least_count};
 use super::run::Run;
 use crate::{Effort, Miner, Stopped, Task};
 
@@ -45,7 +45,7 @@ impl Miner for AprioriHybrid {
 
         while let Some((candidates, _)) = run.candidates(&frequent)? {
             if frequent.len() < before
-                && let Some((mut lists, counts)) = list_level(&mut run, &candidates)
+                && let Some((mut lists, counts)) = list_level(&mut run, &candidates)?
             {
                 let frequent = keep_frequent(&mut run, &candidates, &counts, &mut lists)?;
                 return finish_from_lists(run, frequent, lists);
@@ -62,12 +62,12 @@ impl Miner for AprioriHybrid {
 fn list_level<S: Sink>(
     run: &mut Run<'_, S>,
     candidates: &Level,
-) -> Option<(CandidateLists, Vec<u32>)> {
-    let (trie, nodes) = run.trie(candidates);
+) -> Result<Option<(CandidateLists, Vec<u32>)>, Stopped> {
+    let (trie, nodes) = run.trie(candidates)?;
     let mut numbers = vec![0; trie.nodes()];
     (0..).zip(&nodes).for_each(|(number, node)| numbers[node.index()] = number);
     run.effort.passes += 1.0;
-    CandidateLists::of_trie(&trie, &numbers, nodes.len(), &run.rows, room(run.task))
+    Ok(CandidateLists::of_trie(&trie, &numbers, nodes.len(), &run.rows, room(run.task)))
 }
 
 fn finish_from_lists<S: Sink>(
@@ -90,7 +90,7 @@ fn keep_frequent<S: Sink>(
     counts: &[u32],
     lists: &mut CandidateLists,
 ) -> Result<Level, Stopped> {
-    let (least, mut numbers) = (run.task.least_count(), 0..);
+    let (least, mut numbers) = (least_count(run.task), 0..);
     lists.retain(&Vec::from_iter(
         counts.iter().map(|&count| (count >= least).then(|| numbers.next()).flatten()),
     ));

@@ -5,15 +5,16 @@ use std::ops::Range;
 use basketry_kernels::{NodeId, TrieCounter};
 use basketry_model::{Flow, ItemId, Row, Sink};
 
-use crate::{Stopped, Task, When};
+use super::data::Data;
+use crate::{Stopped, Task};
 
 /// Makes and reads the counters of a trie's nodes.
 pub(super) trait Counters: Sync {
     /// One thread's working memory.
     type Scratch: Default;
 
-    /// Counters at 0.
-    fn start(&self) -> TrieCounter<'_>;
+    /// Counters at 0, which share `memory` with their trie.
+    fn start(&self, memory: u64) -> TrieCounter;
 
     /// A total that no frequent itemset falls below; 1 or more.
     fn floor(&self) -> u32;
@@ -24,7 +25,7 @@ pub(super) trait Counters: Sync {
     /// Whether the counts so far prove an itemset frequent. More counts never disprove it.
     fn is_frequent(
         &self,
-        counts: &TrieCounter<'_>,
+        counts: &TrieCounter,
         node: NodeId,
         items: &[ItemId],
         scratch: &mut Self::Scratch,
@@ -33,7 +34,7 @@ pub(super) trait Counters: Sync {
     /// Pushes the rows of a frequent itemset that has been counted in full. `items` are sorted.
     fn report(
         &self,
-        counts: &TrieCounter<'_>,
+        counts: &TrieCounter,
         node: NodeId,
         items: &[ItemId],
         scratch: &mut Self::Scratch,
@@ -48,18 +49,22 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    pub(super) fn new(task: &Task<'_>) -> Result<Self, Stopped> {
-        task.check_plain()?;
-        let When::Always = task.when else { return Err(Stopped::Unsupported) };
-        Ok(Self { least_count: task.least_count(), transactions: task.transactions().len() })
+    pub(super) fn new<D: Data>(task: &Task<'_, D>) -> Result<Self, Stopped> {
+        let None = D::time_test(task)? else { return Err(Stopped::Unsupported) };
+        Ok(Self { least_count: least_count(task), transactions: task.data.len() })
     }
+}
+
+/// The whole count to reach over all the data. One that no data can reach stays out of reach.
+pub(super) fn least_count<D: Data>(task: &Task<'_, D>) -> u32 {
+    u32::try_from(task.support.least_count(task.data.len() as u64)).unwrap_or(u32::MAX)
 }
 
 impl Counters for Numbers {
     type Scratch = ();
 
-    fn start(&self) -> TrieCounter<'_> {
-        TrieCounter::new(None)
+    fn start(&self, memory: u64) -> TrieCounter {
+        TrieCounter::new(false, memory)
     }
 
     fn floor(&self) -> u32 {
@@ -70,19 +75,13 @@ impl Counters for Numbers {
         Some(0..self.transactions)
     }
 
-    fn is_frequent(
-        &self,
-        counts: &TrieCounter<'_>,
-        node: NodeId,
-        _: &[ItemId],
-        (): &mut (),
-    ) -> bool {
+    fn is_frequent(&self, counts: &TrieCounter, node: NodeId, _: &[ItemId], (): &mut ()) -> bool {
         counts.total(node) >= self.least_count
     }
 
     fn report(
         &self,
-        counts: &TrieCounter<'_>,
+        counts: &TrieCounter,
         node: NodeId,
         items: &[ItemId],
         (): &mut (),

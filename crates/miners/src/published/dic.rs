@@ -15,8 +15,10 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::counters::{Counters, Numbers};
+use super::data::Data;
 use super::run::{Run, name};
-use crate::periods::TimeTest;
+use super::stored::{BlockMiner, Stored};
+use super::temporal::histograms;
 use crate::{Effort, Miner, Stopped, Task};
 
 /// The stops in one round, when no block size is given.
@@ -36,6 +38,16 @@ impl Miner for Dic {
     }
 }
 
+impl BlockMiner for Dic {
+    fn search_stored(
+        &self,
+        task: &Task<'_, Stored<'_>>,
+        sink: &mut AnySink<'_>,
+    ) -> Result<Effort, Stopped> {
+        Train::new(task, &Numbers::new(task)?, self.block_size, sink).run()
+    }
+}
+
 /// DIC for lifespans and periods. A counter is a histogram over granules; an itemset is counted
 /// only in the blocks that meet its lifespan, and becomes a box as soon as the counts so far
 /// prove it frequent in some interval.
@@ -47,12 +59,22 @@ pub struct Tdic {
 
 impl Miner for Tdic {
     fn search(&self, task: &Task<'_>, sink: &mut AnySink<'_>) -> Result<Effort, Stopped> {
-        Train::new(task, &TimeTest::of_plain(task)?, self.block_size, sink).run()
+        Train::new(task, &histograms(task)?, self.block_size, sink).run()
     }
 }
 
-struct Train<'a, C, S> {
-    run: Run<'a, S>,
+impl BlockMiner for Tdic {
+    fn search_stored(
+        &self,
+        task: &Task<'_, Stored<'_>>,
+        sink: &mut AnySink<'_>,
+    ) -> Result<Effort, Stopped> {
+        Train::new(task, &histograms(task)?, self.block_size, sink).run()
+    }
+}
+
+struct Train<'a, C, S, D: Data> {
+    run: Run<'a, S, D>,
     counters: &'a C,
     trie: Trie,
     block_size: usize,
@@ -76,22 +98,18 @@ struct Stop {
     boarding: Vec<NodeId>,
 }
 
-impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
+impl<'a, C: Counters, S: Sink, D: Data> Train<'a, C, S, D> {
     fn new(
-        task: &'a Task<'a>,
+        task: &'a Task<'a, D>,
         counters: &'a C,
         block_size: Option<NonZeroUsize>,
         sink: &'a mut S,
     ) -> Self {
-        let transactions = task.transactions().len().max(1);
+        let transactions = task.data.len().max(1);
         let block_size =
             block_size.map_or(transactions.div_ceil(DEFAULT_BLOCKS), usize::from).min(transactions);
-        let run = Run::new(
-            task,
-            (0..task.transactions().distinct_items()).map(ItemId::new).collect(),
-            sink,
-        );
-        let (width, blocks) = (run.rows.width(), transactions.div_ceil(block_size));
+        let run = Run::new(task, (0..task.data.distinct_items()).map(ItemId::new).collect(), sink);
+        let (width, blocks) = (run.width(), transactions.div_ceil(block_size));
         let (timetable, is_box, box_extensions, items) = Default::default();
         let (trie, votes) = (Trie::new(width), vec![0; width]);
         Self {
@@ -110,21 +128,24 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
     }
 
     fn run(mut self) -> Result<Effort, Stopped> {
-        let transactions = self.run.task.transactions().len();
-        let (mut counts, mut boxes, mut read) = (self.counters.start(), Vec::new(), 0);
-        (0..self.run.rows.width() as u32).for_each(|rank| self.start_dashed_circle(&[rank]));
+        let transactions = self.run.task.data.len();
+        let (mut counts, mut boxes, mut read) =
+            (self.counters.start(self.run.task.data.memory()), Vec::new(), 0);
+        (0..self.run.width() as u32).for_each(|rank| self.start_dashed_circle(&[rank]));
 
         while self.call_at_next_stop() {
-            self.run.task.check_cancelled()?;
             let start = self.stop % self.blocks * self.block_size;
             let block = start..transactions.min(start + self.block_size);
             read += block.len();
-            counts.count(&self.trie, &self.run.rows, block);
+            self.run.count(&mut counts, &self.trie, block)?;
             self.stop += 1;
 
             for node in self.circles_now_frequent(&counts) {
                 self.make_box(node)?;
                 boxes.push(node);
+                if !counts.has_room(&self.trie) {
+                    return Err(Stopped::TooLittleMemory);
+                }
             }
         }
 
@@ -152,7 +173,7 @@ impl<'a, C: Counters, S: Sink> Train<'a, C, S> {
     }
 
     /// The circles that the last block has proved frequent.
-    fn circles_now_frequent(&mut self, counts: &TrieCounter<'_>) -> Vec<NodeId> {
+    fn circles_now_frequent(&mut self, counts: &TrieCounter) -> Vec<NodeId> {
         self.is_box.resize(self.trie.nodes(), false);
         let (counters, trie, names) = (self.counters, &self.trie, self.run.names());
         let mut circles = counts.touched().to_vec();

@@ -76,7 +76,7 @@ fn count_level<S: Sink>(
 ) -> Result<Level, Stopped> {
     let (data, names) = (run.task.data, run.names().to_vec());
     let t_norm = data.memberships().map(Memberships::t_norm).unwrap_or_default();
-    let (mut trie, nodes) = run.trie(&candidates);
+    let (mut trie, nodes) = run.trie(&candidates)?;
     let mut kept: Vec<_> = candidates.iter().zip(nodes).collect();
     if kept.is_empty() {
         return Ok(Level::new(candidates.length, []));

@@ -1,44 +1,42 @@
 //! The bookkeeping that the published miners share: ranks and items, passes and candidates, and
 //! the reporting of what proved frequent.
 
-use basketry_kernels::{Joins, NodeId, RankedRows, Trie, count_items};
-use basketry_model::{Flow, ItemId, Row, Sink};
+use std::ops::Range;
+
+use basketry_kernels::{Joins, NodeId, Trie, TrieCounter};
+use basketry_model::{Dataset, Flow, ItemId, Row, Sink};
 use rayon::prelude::*;
 
 use super::candidates::{Level, apriori_gen};
+use super::counters::least_count;
+use super::data::Data;
 use crate::{Effort, Stopped, Task};
 
 /// One run of a miner.
-pub(super) struct Run<'a, S> {
-    pub(super) task: &'a Task<'a>,
-    pub(super) rows: RankedRows,
+pub(super) struct Run<'a, S, D: Data = Dataset> {
+    pub(super) task: &'a Task<'a, D>,
+    pub(super) rows: D::Rows,
     pub(super) effort: Effort,
     /// The item of each rank.
     items: Vec<ItemId>,
     sink: &'a mut S,
 }
 
-impl<'a, S: Sink> Run<'a, S> {
+impl<'a, S: Sink, D: Data> Run<'a, S, D> {
     /// A run over `items`, less the excluded ones, before any counting.
-    pub(super) fn new(task: &'a Task<'a>, mut items: Vec<ItemId>, sink: &'a mut S) -> Self {
+    pub(super) fn new(task: &'a Task<'a, D>, mut items: Vec<ItemId>, sink: &'a mut S) -> Self {
         items.retain(|item| !task.excluded.contains(item));
-        Self {
-            task,
-            rows: RankedRows::with_terms(task.data, &items),
-            effort: Effort::default(),
-            items,
-            sink,
-        }
+        Self { task, rows: task.data.rank(&items), effort: Effort::default(), items, sink }
     }
 
     /// Makes the first pass, and gives the items that reach `floor`, with their counts. The
     /// rarest get the lowest ranks, which keeps the paths into a trie short.
     pub(super) fn first_pass(
-        task: &'a Task<'a>,
+        task: &'a Task<'a, D>,
         floor: u32,
         sink: &'a mut S,
     ) -> (Self, Level, Vec<u32>) {
-        let counts = count_items(task.transactions());
+        let counts = task.data.count_items();
         let mut items: Vec<_> =
             (0..counts.len()).filter(|&item| counts[item] >= floor).map(ItemId::new).collect();
         items.sort_by_key(|item| counts[item.index()]);
@@ -58,19 +56,46 @@ impl<'a, S: Sink> Run<'a, S> {
         if frequent.length >= self.task.lengths.max() {
             return Ok(None);
         }
-        let (candidates, joins) =
-            apriori_gen(frequent, self.task.max_candidates).ok_or(Stopped::TooManyCandidates)?;
+        let (most, too_many) = self.limit(candidate_bytes(frequent.length + 1));
+        let (candidates, joins) = apriori_gen(frequent, most).ok_or(too_many)?;
         self.effort.candidates += candidates.len() as u64;
         Ok((candidates.len() > 0).then_some((candidates, joins)))
     }
 
+    /// The most counters of so many `bytes` each, and what stops a run that needs more.
+    pub(super) fn limit(&self, bytes: u64) -> (u64, Stopped) {
+        match self.task.data.memory() / bytes {
+            fit if fit < self.task.max_candidates.min(i32::MAX as u64) => {
+                (fit, Stopped::TooLittleMemory)
+            }
+            _ => (self.task.max_candidates, Stopped::TooManyCandidates),
+        }
+    }
+
     /// A trie that counts `candidates`, and the node of each.
-    pub(super) fn trie(&self, candidates: &Level) -> (Trie, Vec<NodeId>) {
-        let mut trie = Trie::new(self.rows.width());
-        let nodes: Vec<_> =
-            candidates.iter().map(|ranks| trie.insert(ranks.iter().copied())).collect();
+    pub(super) fn trie(&self, candidates: &Level) -> Result<(Trie, Vec<NodeId>), Stopped> {
+        let (mut trie, mut nodes) = (Trie::new(self.width()), Vec::with_capacity(candidates.len()));
+        for ranks in candidates.iter() {
+            nodes.push(trie.insert(ranks.iter().copied()));
+            if trie.bytes() as u64 > self.task.data.memory() {
+                return Err(Stopped::TooLittleMemory);
+            }
+        }
         nodes.iter().for_each(|&node| trie.set_counted(node, true));
-        (trie, nodes)
+        Ok((trie, nodes))
+    }
+
+    /// Reads a `block` of transactions, and adds them to the counts of the nodes of `trie`.
+    pub(super) fn count(
+        &mut self,
+        counts: &mut TrieCounter,
+        trie: &Trie,
+        block: Range<usize>,
+    ) -> Result<(), Stopped> {
+        counts.start_block();
+        D::read(self.task, &mut self.rows, block, |window| {
+            counts.count(trie, window).then_some(()).ok_or(Stopped::TooLittleMemory)
+        })
     }
 
     /// Reports the candidates whose counts reach the classic threshold, and gives them.
@@ -79,7 +104,7 @@ impl<'a, S: Sink> Run<'a, S> {
         candidates: &Level,
         counts: &[u32],
     ) -> Result<Level, Stopped> {
-        let least = self.task.least_count();
+        let least = least_count(self.task);
         let frequent: Vec<_> =
             candidates.iter().zip(counts).filter(|&(_, &count)| count >= least).collect();
         self.report(
@@ -113,10 +138,20 @@ impl<'a, S: Sink> Run<'a, S> {
         if stopped { Err(Stopped::BySink) } else { Ok(()) }
     }
 
+    /// The number of ranks.
+    pub(super) fn width(&self) -> usize {
+        self.items.len()
+    }
+
     /// The item of each rank.
     pub(super) fn names(&self) -> &[ItemId] {
         &self.items
     }
+}
+
+/// The least memory that a candidate of this length takes, with its node and its counter.
+pub(super) fn candidate_bytes(length: usize) -> u64 {
+    80 + 8 * length as u64
 }
 
 /// Replaces `items` with the items of `ranks`.

@@ -6,13 +6,20 @@ use basketry_kernels::{NodeId, TrieCounter};
 use basketry_model::{Flow, Granule, ItemId, Sink};
 
 use super::counters::Counters;
+use super::data::Data;
 use crate::periods::{History, TimeTest};
+use crate::{Stopped, Task};
+
+/// The counters of a temporal task.
+pub(super) fn histograms<'a, D: Data>(task: &Task<'a, D>) -> Result<TimeTest<'a>, Stopped> {
+    D::time_test(task)?.ok_or(Stopped::Unsupported)
+}
 
 impl Counters for TimeTest<'_> {
     type Scratch = (Vec<(Granule, u32)>, History);
 
-    fn start(&self) -> TrieCounter<'_> {
-        TrieCounter::new(Some(self.timeline().granules()))
+    fn start(&self, memory: u64) -> TrieCounter {
+        TrieCounter::new(true, memory)
     }
 
     fn floor(&self) -> u32 {
@@ -25,7 +32,7 @@ impl Counters for TimeTest<'_> {
 
     fn is_frequent(
         &self,
-        counts: &TrieCounter<'_>,
+        counts: &TrieCounter,
         node: NodeId,
         items: &[ItemId],
         (buffer, history): &mut Self::Scratch,
@@ -40,7 +47,7 @@ impl Counters for TimeTest<'_> {
 
     fn report(
         &self,
-        counts: &TrieCounter<'_>,
+        counts: &TrieCounter,
         node: NodeId,
         items: &[ItemId],
         (buffer, history): &mut Self::Scratch,
