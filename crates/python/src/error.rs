@@ -32,6 +32,8 @@ pub(crate) fn from_read(error: &ReadError, paths: &[PathBuf]) -> PyErr {
         usage(error)
     } else if error.is_limit() {
         limit(error)
+    } else if error.is_storage() {
+        PyOSError::new_err(error.to_string())
     } else {
         let unopened = paths.iter().filter(|&path| path != "-").find_map(unopened);
         unopened.unwrap_or_else(|| raised("InputError", error))

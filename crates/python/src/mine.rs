@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use basketry::io::{ReadOptions, input_files};
+use basketry::io::input_files;
 use basketry::{Job, Kind, Query, Summary};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt};
@@ -67,8 +67,9 @@ fn mine<T: Send>(
         _ => return Err(error::usage(format!("{kind:?} is not itemsets, rules or indirect"))),
     };
     let (keywords, mut side_files) = (Keywords::new(keywords)?, Vec::new());
-    let query = Query::new(kind, query_options(&keywords, &mut side_files)?);
-    let query = query.map_err(error::from_query)?;
+    let settings = query_options(&keywords, &mut side_files)?;
+    let memory = settings.memory;
+    let query = Query::new(kind, settings).map_err(error::from_query)?;
     let (options, run) = (read_options(&keywords, query.is_temporal())?, Run::new(&keywords)?);
     keywords.finish()?;
 
@@ -78,7 +79,8 @@ fn mine<T: Send>(
         _ => None,
     };
     run.work(data.py(), |progress| {
-        let (Input { dataset, reading, are_integers }, mut files) = load(source, &options)?;
+        let (Input { dataset, reading, are_integers }, mut files) =
+            load(source, |source| source.load_within(&options, memory))?;
         files.extend(side_files);
         let job = query.prepare(dataset, progress);
         let origin = Origin { title, reading, are_integers, files, run };
@@ -87,9 +89,12 @@ fn mine<T: Send>(
 }
 
 /// The transactions of `source`, and the files that they came from.
-pub(crate) fn load(source: Source, options: &ReadOptions) -> PyResult<(Input, Vec<PathBuf>)> {
+pub(crate) fn load<D>(
+    source: Source,
+    read: impl FnOnce(Source) -> Result<Input<D>, LoadError>,
+) -> PyResult<(Input<D>, Vec<PathBuf>)> {
     let paths = source.paths().to_vec();
-    let input = tracing::info_span!("read").in_scope(|| source.load(options));
+    let input = tracing::info_span!("read").in_scope(|| read(source));
     match input.and_then(|input| Ok((input, input_files(&paths).map_err(LoadError::Read)?))) {
         Ok(loaded) => Ok(loaded),
         Err(LoadError::Read(why)) => Err(error::from_read(&why, &paths)),
@@ -104,6 +109,7 @@ fn describe(reading: &str, summary: &Summary) -> Vec<String> {
         summary.terms().map(|terms| format!("Terms: {terms}")),
         Some(format!("Thresholds: {}", summary.thresholds())),
         summary.work().map(|work| format!("Algorithm: {work}")),
+        summary.traffic().map(|traffic| format!("Disk: {traffic}")),
         summary.closest().map(|row| format!("Closest: {row}")),
     ];
     lines.into_iter().flatten().collect()

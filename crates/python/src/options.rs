@@ -37,7 +37,7 @@ pub(crate) fn read_options(given: &Keywords<'_>, needs_time: bool) -> PyResult<R
 /// The settings, with the contents of the small files that they name. Those are added to `files`.
 pub(crate) fn query_options(given: &Keywords<'_>, files: &mut Vec<PathBuf>) -> PyResult<Options> {
     Ok(Options {
-        memory: Default::default(),
+        memory: given.one("memory")?.unwrap_or_default(),
         min_support: given.one("min_support")?,
         min_count: given.whole("min_count")?,
         min_confidence: given.one("min_confidence")?,

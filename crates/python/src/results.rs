@@ -161,7 +161,7 @@ impl Found {
             let (rows, coverage) = match source {
                 None => recommender.for_names(&[names]).map_err(error::from_query)?,
                 Some(source) => {
-                    let (input, files) = mine::load(source, &reading)?;
+                    let (input, files) = mine::load(source, |source| source.load(&reading))?;
                     inputs.extend(files);
                     summary.push(format!("Input: {}", input.reading));
                     recommender.for_data(&input.dataset)

@@ -151,3 +151,13 @@ def test_bad_files_are_os_errors_or_input_errors(tmp_path: Path) -> None:
 )
 def test_flags_become_keywords(with_flags: str, with_keywords: str) -> None:
     assert reword(with_flags) == with_keywords
+
+
+def test_a_file_that_does_not_fit_in_memory_gives_the_same_results() -> None:
+    held = basketry.rules(SHOP, min_support="1%")
+    for memory in ("100K", 100_000):
+        spilled = basketry.rules(SHOP, min_support="1%", memory=memory)
+        assert spilled.to_pandas().equals(held.to_pandas())
+        assert "Disk: " in repr(spilled)
+    with pytest.raises(basketry.UsageError, match="512M"):
+        basketry.rules(SHOP, memory=512)

@@ -5,6 +5,7 @@ mod convert;
 mod failures;
 mod generate;
 mod inspect;
+mod memory;
 mod numbers;
 mod recommend;
 mod report;

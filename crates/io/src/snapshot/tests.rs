@@ -1,9 +1,14 @@
 //! Snapshots read back as they were, and no other bytes get past the reader's checks.
 
-use basketry_model::{Attribute, Catalog, Clock, Dataset, ItemId, Numeric, Series, Time, Times};
+use std::io::Write;
+
+use basketry_model::{
+    Attribute, Blocks, Catalog, Clock, Dataset, ItemId, Numeric, Series, Time, Times,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::decode::OUT_OF_ORDER;
 use super::encode::write_in_blocks;
 use super::*;
 use crate::container::Fault;
@@ -48,6 +53,40 @@ fn version_1_is_read_and_written_as_it_always_was() {
 #[test]
 fn every_cut_and_every_changed_bit_is_noticed() {
     assert_damage_is_noticed(VERSION_1, load);
+}
+
+/// The sizes of the transactions, from blocks that are read in place and backwards.
+fn sizes_in_place(bytes: &[u8]) -> Result<Vec<usize>, String> {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(bytes).unwrap();
+    let blocks =
+        InPlace::open(file, bytes.len() as u64, "a".into()).map_err(|it| it.to_string())?;
+    let mut sizes = Vec::new();
+    for number in (0..blocks.count()).rev() {
+        let block = blocks.read(number).map_err(|it| it.0)?;
+        sizes.splice(..0, block.transactions.iter().map(<[_]>::len));
+    }
+    Ok(sizes)
+}
+
+#[test]
+fn blocks_that_are_read_in_place_are_checked_alike() {
+    let timed = |values: [i64; 2]| {
+        let times = Times { clock: Clock::Integer, values: values.map(Time).into() };
+        saved(&Dataset::from_baskets([&["a"][..], &["a", "b"]]).with_times(times), 1)
+    };
+    let (early, late) = (timed([1, 2]), timed([3, 4]));
+    assert_eq!(sizes_in_place(&early), Ok(vec![1, 2]));
+    for place in 0..early.len() {
+        let mut changed = early.clone();
+        changed[place] ^= 1;
+        assert!(sizes_in_place(&changed).is_err() && sizes_in_place(&early[..place]).is_err());
+    }
+    // Of all the ways to join the two, some have sound blocks whose times fall.
+    let joined = (0..early.len()).map(|cut| [&late[..cut], &early[cut..]].concat());
+    let is_disordered = |bytes: &Vec<u8>| matches!(load(bytes), Err(Fault::Damaged(OUT_OF_ORDER)));
+    let disordered = joined.into_iter().find(is_disordered).unwrap();
+    assert!(sizes_in_place(&disordered).unwrap_err().contains(OUT_OF_ORDER));
 }
 
 #[test]

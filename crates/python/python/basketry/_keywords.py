@@ -74,6 +74,7 @@ class QueryKeywords(InputKeywords, total=False):
     weights: Mapping[str, float] | Mapping[int, float] | Path | None
     algorithm: str | None
     block_size: int | None
+    memory: int | str | None
     measures: str | Iterable[str] | None
     sort: str | None
     top: int | None

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use arrow_array::RecordBatch;
 use arrow_array::ffi_stream::RecordBatchStreamReader;
-use basketry::io::{Layout, Loaded, ReadError, ReadOptions};
-use basketry::model::Dataset;
+use basketry::io::{Kept, Layout, Loaded, Memory, ReadError, ReadOptions};
+use basketry::model::{Catalog, Dataset};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -24,8 +24,8 @@ pub(crate) enum Source {
     Matrix(Matrix),
 }
 
-pub(crate) struct Input {
-    pub(crate) dataset: Dataset,
+pub(crate) struct Input<D = Dataset> {
+    pub(crate) dataset: D,
     /// How it was read, in words.
     pub(crate) reading: String,
     /// Whether the items are to come back as integers.
@@ -58,6 +58,22 @@ impl Source {
         }
     }
 
+    /// Keeps on disk the files that do not fit in `memory`. Other data is in memory already.
+    pub(crate) fn load_within(
+        self,
+        options: &ReadOptions,
+        memory: Memory,
+    ) -> Result<Input<Kept>, LoadError> {
+        let Self::Files(paths) = self else {
+            let Input { dataset, reading, are_integers } = self.load(options)?;
+            return Ok(Input { dataset: dataset.into(), reading, are_integers });
+        };
+        let Loaded { dataset, reading } =
+            basketry::io::read_within(&paths, options, memory).map_err(LoadError::Read)?;
+        let are_integers = !reading.has_text_items() && are_integers(dataset.catalog());
+        Ok(Input { dataset, reading: reading.to_string(), are_integers })
+    }
+
     pub(crate) fn load(self, options: &ReadOptions) -> Result<Input, LoadError> {
         let read = |loaded: Result<Loaded, ReadError>| {
             let Loaded { dataset, reading } = loaded.map_err(LoadError::Read)?;
@@ -76,11 +92,13 @@ impl Source {
 
 impl Input {
     fn new(dataset: Dataset, reading: String, has_text_items: bool) -> Self {
-        let catalog = dataset.catalog();
-        let are_integers =
-            !has_text_items && catalog.ids().all(|item| integer(catalog.name(item)).is_some());
+        let are_integers = !has_text_items && are_integers(dataset.catalog());
         Self { dataset, reading, are_integers }
     }
+}
+
+fn are_integers(catalog: &Catalog) -> bool {
+    catalog.ids().all(|item| integer(catalog.name(item)).is_some())
 }
 
 /// The integer that a name spells. `007` is none, since it would not come back as it was.

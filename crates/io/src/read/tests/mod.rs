@@ -11,6 +11,7 @@ mod long;
 mod parquet;
 mod quantities;
 mod rows;
+mod spills;
 mod spmf;
 mod tables;
 mod times;

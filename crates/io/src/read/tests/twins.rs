@@ -12,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::*;
 use crate::read::read_in_blocks;
 
-static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
+pub(super) static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
     [1, 3].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
 });
 
