@@ -59,7 +59,8 @@ impl Environment {
             fs::remove_file(&module)?;
         }
         link(built, &module).with_context(|| format!("cannot make {}", module.display()))?;
-        self.run("pytest --quiet")
+        // It lists what was skipped, such as the tests on Spark where there is no Java.
+        self.run("pytest --quiet -rfEs")
     }
 
     /// Runs a module, with blank-separated arguments.

@@ -36,7 +36,7 @@ pub(crate) fn from_read(error: &ReadError, paths: &[PathBuf]) -> PyErr {
         PyOSError::new_err(error.to_string())
     } else {
         let unopened = paths.iter().filter(|&path| path != "-").find_map(unopened);
-        unopened.unwrap_or_else(|| raised("InputError", error))
+        unopened.unwrap_or_else(|| input(error))
     }
 }
 
@@ -55,6 +55,10 @@ pub(crate) fn from_io(error: io::Error, path: &Path) -> PyErr {
 
 pub(crate) fn usage(message: impl Display) -> PyErr {
     raised("UsageError", message)
+}
+
+pub(crate) fn input(message: impl Display) -> PyErr {
+    raised("InputError", message)
 }
 
 pub(crate) fn limit(message: impl Display) -> PyErr {

@@ -12,6 +12,7 @@ mod options;
 mod output;
 mod results;
 mod run;
+mod spark;
 
 use pyo3::prelude::*;
 
@@ -27,5 +28,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(mine::collect, module)?)?;
     module.add_function(wrap_pyfunction!(mine::count, module)?)?;
     module.add_function(wrap_pyfunction!(results::read_rules, module)?)?;
+    spark::register(module)?;
     mlxtend::register(module)
 }

@@ -60,12 +60,7 @@ fn mine<T: Send>(
     keywords: &Bound<'_, PyDict>,
     take: impl FnOnce(&Job<'_>, Origin) -> Result<T, basketry::Error> + Send,
 ) -> PyResult<T> {
-    let kind = match kind {
-        "itemsets" => Kind::Itemsets,
-        "rules" => Kind::Rules,
-        "indirect" => Kind::Indirect,
-        _ => return Err(error::usage(format!("{kind:?} is not itemsets, rules or indirect"))),
-    };
+    let kind = kind_named(kind)?;
     let (keywords, mut side_files) = (Keywords::new(keywords)?, Vec::new());
     let settings = query_options(&keywords, &mut side_files)?;
     let memory = settings.memory;
@@ -88,6 +83,15 @@ fn mine<T: Send>(
     })?
 }
 
+pub(crate) fn kind_named(name: &str) -> PyResult<Kind> {
+    match name {
+        "itemsets" => Ok(Kind::Itemsets),
+        "rules" => Ok(Kind::Rules),
+        "indirect" => Ok(Kind::Indirect),
+        _ => Err(error::usage(format!("{name:?} is not itemsets, rules or indirect"))),
+    }
+}
+
 /// The transactions of `source`, and the files that they came from.
 pub(crate) fn load<D>(
     source: Source,
@@ -102,7 +106,7 @@ pub(crate) fn load<D>(
     }
 }
 
-fn describe(reading: &str, summary: &Summary) -> Vec<String> {
+pub(crate) fn describe(reading: &str, summary: &Summary) -> Vec<String> {
     let lines = [
         Some(summary.found()),
         Some(format!("Input: {reading}")),

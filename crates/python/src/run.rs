@@ -1,11 +1,10 @@
 //! Work that is done without the GIL: its threads, its progress, and Ctrl-C.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use basketry::model::Progress;
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing_subscriber::fmt::format::FmtSpan;
@@ -56,33 +55,59 @@ impl Run {
         py: Python<'_>,
         work: impl FnOnce(&Progress) -> T + Send,
     ) -> PyResult<T> {
+        self.work_with_caller(py, |progress, _| work(progress))
+    }
+
+    /// [`work`](Self::work) that has errands for the calling thread.
+    pub(crate) fn work_with_caller<T: Send>(
+        self,
+        py: Python<'_>,
+        work: impl FnOnce(&Progress, &Caller) -> T + Send,
+    ) -> PyResult<T> {
         let (pool, progress) = (Pool::take(self)?, &Progress::default());
         let shows_progress = !self.is_quiet && !self.is_traced;
         let mut watch = Watch { started: Instant::now(), shows_progress, meter: None };
         let outcome = py.detach(|| {
-            pool.workers.in_place_scope(|scope| {
-                let (sender, receiver) = mpsc::channel();
-                scope.spawn(move |_| drop(sender.send(work(progress))));
+            let mut value = None;
+            let waited: PyResult<()> = pool.workers.in_place_scope(|scope| {
+                let ((sender, errands), value) = (mpsc::channel(), &mut value);
+                scope.spawn(move |_| *value = Some(work(progress, &Caller(sender))));
                 loop {
-                    let tick = match receiver.recv_timeout(TICK) {
-                        Ok(value) => return Ok(value),
+                    let turn = match errands.recv_timeout(TICK) {
+                        Ok(errand) => Python::try_attach(errand),
                         Err(RecvTimeoutError::Timeout) => {
-                            Python::try_attach(|py| watch.tick(py, progress)).unwrap_or(Ok(()))
+                            Python::try_attach(|py| watch.tick(py, progress))
                         }
-                        // The scope goes on to resume the panic that dropped the sender.
-                        Err(RecvTimeoutError::Disconnected) => {
-                            Err(PyRuntimeError::new_err("the job panicked"))
-                        }
+                        Err(RecvTimeoutError::Disconnected) => return Ok(()),
                     };
-                    tick.inspect_err(|_| progress.cancel())?;
+                    turn.unwrap_or(Ok(())).inspect_err(|_| progress.cancel())?;
                 }
-            })
+            });
+            waited.map(|()| value.expect("the scope resumes a panic"))
         });
         if !self.is_traced {
             pool.keep();
         }
         let cleared = watch.meter.map(|meter| meter.call_method0(py, "clear")).transpose();
         outcome.and_then(|value| cleared.map(|_| value))
+    }
+}
+
+/// The thread that waits for a job. It has the user's thread-local settings, and gets the signals.
+#[derive(Debug)]
+pub(crate) struct Caller(Sender<Errand>);
+
+type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+
+impl Caller {
+    /// Has it do `errand`. If that raises, the job is cancelled and ends in the exception.
+    pub(crate) fn ask<T: Send + 'static>(
+        &self,
+        errand: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+    ) -> Option<T> {
+        let (sender, answer) = mpsc::channel();
+        self.0.send(Box::new(move |py| errand(py).map(|value| drop(sender.send(value))))).ok()?;
+        answer.recv().ok()
     }
 }
 

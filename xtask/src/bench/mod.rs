@@ -15,6 +15,7 @@ mod race;
 mod recommend;
 mod report;
 mod rules;
+mod spark;
 mod threads;
 mod time;
 mod untuned;
@@ -90,6 +91,8 @@ enum Suite {
     Recommend,
     /// The Python package, against pyfim and rusket and against mlxtend; --peers picks either
     Python,
+    /// basketry.spark, against MLlib in the same session; --python has basketry and PySpark
+    Spark,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -114,6 +117,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Memory => memory::races(&bench)?,
             Suite::Recommend => recommend::races(&bench)?,
             Suite::Python => python::races(&bench)?,
+            Suite::Spark => {
+                ran += spark::run(&bench)?;
+                continue;
+            }
             Suite::Numbers => numbers::races(&bench)?,
         };
         for group in races.chunk_by(|a, b| a.group == b.group) {

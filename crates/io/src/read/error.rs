@@ -93,6 +93,17 @@ impl ReadError {
         }
     }
 
+    /// Whether the input is sound, but has no transaction.
+    pub fn is_without_transactions(&self) -> bool {
+        matches!(self.0.problem, Problem::NoTransactions(_))
+    }
+
+    /// The same for a piece of some input, whose lines would mean nothing to the user.
+    pub fn without_line(mut self) -> Self {
+        self.0.place.line = None;
+        self
+    }
+
     /// Whether times were needed, and the input has no place for them.
     pub fn is_without_times(&self) -> bool {
         matches!(self.0.problem, Problem::NoTimes)

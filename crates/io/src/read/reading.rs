@@ -46,6 +46,11 @@ impl Reading {
         self.has_text_items
     }
 
+    /// How the times were read, such as `day first`, if there were any.
+    pub fn time_format(&self) -> Option<&str> {
+        self.time_format.as_deref()
+    }
+
     pub(super) fn add_file(&mut self, manner: String, title_rows: usize) {
         self.left_out.titles += title_rows as u64;
         if !self.manners.contains(&manner) {

@@ -132,7 +132,7 @@ fn without_columns(
 }
 
 #[allow(unsafe_code)]
-fn batches(frame: &Bound<'_, PyAny>) -> PyResult<Vec<RecordBatch>> {
+pub(crate) fn batches(frame: &Bound<'_, PyAny>) -> PyResult<Vec<RecordBatch>> {
     let capsule = frame.call_method0("__arrow_c_stream__")?.cast_into::<PyCapsule>()?;
     let stream = capsule.pointer_checked(Some(c"arrow_array_stream"))?;
     // SAFETY: by Arrow's PyCapsule interface, a capsule of this name holds a valid stream. The

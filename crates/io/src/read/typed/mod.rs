@@ -76,7 +76,11 @@ impl Loader<'_> {
             name,
             for_lists.as_ref().unwrap_or(options),
         )?;
-        let Some(plan) = plan else { return Ok(()) };
+        let Some(mut plan) = plan else { return Ok(()) };
+        // An element called "total" is an item, and no row of totals.
+        if let (Some(_), Shape::Long(long)) = (list, &mut plan.shape) {
+            long.keys.names.keep_all_rows();
+        }
         let mut needed =
             needed_columns(&plan.shape).unwrap_or_else(|| (0..columns.len()).collect());
         needed.retain(|&column| column < columns.len());
