@@ -27,7 +27,7 @@ pub(crate) fn collect(
         if let Some(title) = origin.title {
             report = report.titled(title);
         }
-        let summary = describe(&origin.reading, &summary);
+        let summary = describe(&origin.reading, "Disk", &summary);
         Ok(Found::new(results, report, summary, origin.are_integers, origin.files)
             .with_run(origin.run))
     })
@@ -106,14 +106,15 @@ pub(crate) fn load<D>(
     }
 }
 
-pub(crate) fn describe(reading: &str, summary: &Summary) -> Vec<String> {
+/// `store` heads the line on the passes, if the data was not in memory.
+pub(crate) fn describe(reading: &str, store: &str, summary: &Summary) -> Vec<String> {
     let lines = [
         Some(summary.found()),
         Some(format!("Input: {reading}")),
         summary.terms().map(|terms| format!("Terms: {terms}")),
         Some(format!("Thresholds: {}", summary.thresholds())),
         summary.work().map(|work| format!("Algorithm: {work}")),
-        summary.traffic().map(|traffic| format!("Disk: {traffic}")),
+        summary.traffic().map(|traffic| format!("{store}: {traffic}")),
         summary.closest().map(|row| format!("Closest: {row}")),
     ];
     lines.into_iter().flatten().collect()

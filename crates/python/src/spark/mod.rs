@@ -49,7 +49,8 @@ fn collect_on_spark(
     run.work_with_caller(open.py(), |progress, caller| {
         let job = query.prepare(cluster.store(caller), progress);
         let (results, summary) = job.and_then(|job| job.collect()).map_err(error::from_query)?;
-        let (summary, are_integers) = (mine::describe(&reading, &summary), !cluster.has_text());
-        Ok(Found::new(results, Report::default(), summary, are_integers, files).with_run(run))
+        let summary = mine::describe(&reading, "Spark", &summary);
+        Ok(Found::new(results, Report::default(), summary, !cluster.has_text(), files)
+            .with_run(run))
     })?
 }

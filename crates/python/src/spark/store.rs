@@ -183,6 +183,6 @@ impl Store for OnSpark<'_> {
 
     fn traffic(&self) -> String {
         let rounds = counted(self.cluster.made.load(Relaxed) as usize, "round");
-        format!("{rounds} of Spark jobs, within {} for each task", Memory::of(self.cluster.memory))
+        format!("{rounds} of jobs, within {} for each task", Memory::of(self.cluster.memory))
     }
 }
