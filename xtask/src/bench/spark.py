@@ -1,6 +1,6 @@
 """Races basketry.spark against MLlib's FPGrowth in one session, and prints a row for each file.
 
-    python spark.py [--threads N] [--support SHARE] FILE.dat...
+    python spark.py [--threads N] [--support SHARE] [--alone] FILE.dat...
 
 Each entrant goes from the same cached frame of integer arrays to itemsets on the driver, after a
 warm-up on a small frame. Its time is the least of its rounds. The itemsets must be equal.
@@ -11,6 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from math import nan
 from pathlib import Path
 
 from pyspark.ml.fpm import FPGrowth
@@ -20,23 +21,27 @@ import basketry.spark
 
 ROUNDS = 3
 # An entrant is run again until it has had this many seconds.
-ENOUGH_SECONDS = 60
+ENOUGH_SECONDS = 30
 WARM_UP_ROWS = 20_000
-# MLlib's trees are in the JVM's heap, and more partitions make each smaller but shuffle more.
-ROWS_FOR_A_TREE = 1_250_000
+# With fewer partitions, most of MLlib's time goes to Spark's estimates of the size of its trees.
+PARTITIONS = 1000
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("files", nargs="+", type=Path)
 parser.add_argument("--threads", type=int, default=2)
 parser.add_argument("--support", type=float, default=0.001)
 parser.add_argument("--driver-memory", default="12g")
-parser.add_argument("--partitions", type=int, help="MLlib's numPartitions")
+parser.add_argument("--partitions", type=int, default=PARTITIONS, help="MLlib's numPartitions")
+parser.add_argument("--alone", action="store_true", help="leave MLlib out")
 options = parser.parse_args()
 
 os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
 spark = (
     SparkSession.builder.master(f"local[{options.threads}]")
     .config("spark.driver.memory", options.driver_memory)
+    .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+    # So that even a small file has a partition for each core.
+    .config("spark.sql.files.openCostInBytes", "1")
     .config("spark.ui.enabled", "false")
     .config("spark.ui.showConsoleProgress", "false")
     .config("spark.log.level", "ERROR")
@@ -44,13 +49,14 @@ spark = (
 )
 
 
-def ours(baskets: DataFrame, rows: int) -> DataFrame:
+def ours(baskets: DataFrame) -> DataFrame:
     return basketry.spark.itemsets(baskets, min_support=options.support).select("items", "count")
 
 
-def mllib(baskets: DataFrame, rows: int) -> DataFrame:
-    partitions = options.partitions or max(options.threads, rows // ROWS_FOR_A_TREE)
-    miner = FPGrowth(itemsCol="basket", minSupport=options.support, numPartitions=partitions)
+def mllib(baskets: DataFrame) -> DataFrame:
+    miner = FPGrowth(
+        itemsCol="basket", minSupport=options.support, numPartitions=options.partitions
+    )
     return miner.fit(baskets).freqItemsets
 
 
@@ -61,12 +67,12 @@ def shuffled_bytes() -> int:
     return context.statusStore().executorSummary("driver").totalShuffleWrite()
 
 
-def race(entrant: Callable[[DataFrame, int], DataFrame], baskets: DataFrame, rows: int):
+def race(entrant: Callable[[DataFrame], DataFrame], baskets: DataFrame):
     """The itemsets with their counts, the seconds, and the megabytes that one run shuffles."""
     times: list[float] = []
     while len(times) < ROUNDS and sum(times) < ENOUGH_SECONDS:
         before, start = shuffled_bytes(), time.perf_counter()
-        table = entrant(baskets, rows).toArrow()
+        table = entrant(baskets).toArrow()
         times.append(time.perf_counter() - start)
     found = zip(*(column.to_pylist() for column in table.columns), strict=True)
     itemsets = sorted((sorted(items), count) for items, count in found)
@@ -80,10 +86,13 @@ for path in options.files:
     items = functions.split(functions.trim("value"), " ").cast("array<int>")
     baskets = spark.read.text(str(path)).select(items.alias("basket")).cache()
     rows = baskets.count()
-    for entrant in (ours, mllib):
-        entrant(baskets.sample(min(1.0, WARM_UP_ROWS / rows), seed=1), WARM_UP_ROWS).toArrow()
-    itemsets, seconds, megabytes = race(ours, baskets, rows)
-    theirs, their_seconds, their_megabytes = race(mllib, baskets, rows)
+    if path == options.files[0]:
+        for entrant in [ours] if options.alone else [ours, mllib]:
+            entrant(baskets.sample(min(1.0, WARM_UP_ROWS / rows), seed=1)).toArrow()
+    itemsets, seconds, megabytes = race(ours, baskets)
+    theirs, their_seconds, their_megabytes = (
+        (itemsets, nan, nan) if options.alone else race(mllib, baskets)
+    )
     if itemsets != theirs:
         sys.exit(f"RESULTS DIFFER on {path}: {len(itemsets)} itemsets, and MLlib's {len(theirs)}")
     print(
