@@ -158,6 +158,6 @@ def test_a_file_that_does_not_fit_in_memory_gives_the_same_results() -> None:
     for memory in ("100K", 100_000):
         spilled = basketry.rules(SHOP, min_support="1%", memory=memory)
         assert spilled.to_pandas().equals(held.to_pandas())
-        assert "Disk: " in repr(spilled)
+        assert "Disk: " in spilled.summary
     with pytest.raises(basketry.UsageError, match="512M"):
         basketry.rules(SHOP, memory=512)

@@ -7,6 +7,8 @@ use crate::{Memory, TempDisk};
 
 /// Any machine has this much, so there is no need to ask it.
 const SURELY_AVAILABLE: u64 = 16 << 20;
+/// What the program, its buffers and the allocator's slack take, whatever is read.
+const OVERHEAD: u64 = 32 << 20;
 /// Mining takes about so many times a data set's own bytes.
 const TO_MINE: u64 = 5;
 /// Arrays double as they grow, and are copied when they are regrouped or put in order.
@@ -86,7 +88,7 @@ impl Size {
 /// A bound on memory, and perhaps a disk for what passes it.
 #[derive(Clone)]
 pub(super) struct Room {
-    pub(super) memory: Memory,
+    memory: Memory,
     disk: Option<TempDisk>,
 }
 
@@ -101,7 +103,13 @@ impl Room {
     }
 
     pub(super) fn has(&self, bytes: u64) -> bool {
-        (self.memory.given().is_none() && bytes <= SURELY_AVAILABLE) || bytes <= self.memory.bytes()
+        (self.memory.given().is_none() && bytes <= SURELY_AVAILABLE) || bytes <= self.usable()
+    }
+
+    /// The memory that is left for data.
+    pub(super) fn usable(&self) -> u64 {
+        let bytes = self.memory.bytes();
+        bytes - OVERHEAD.min(bytes / 2)
     }
 
     pub(super) fn disk(&self) -> Option<&TempDisk> {
@@ -131,7 +139,7 @@ impl Room {
     pub(super) fn affordable(&self, bytes: u64, weight: u64) -> usize {
         let weight = weight * TO_ASSEMBLE;
         let fits = self.has(bytes.saturating_mul(weight));
-        usize::try_from(if fits { bytes } else { self.memory.bytes() / weight }).unwrap_or(0)
+        usize::try_from(if fits { bytes } else { self.usable() / weight }).unwrap_or(0)
     }
 
     /// How many items and transactions make a block.

@@ -33,7 +33,7 @@ pub(super) fn regroup(
     weight: u64,
     room: &Room,
 ) -> Result<(Segments, Vec<Extent>), StorageError> {
-    let memory = room.memory.bytes();
+    let memory = room.usable();
     let workers = (memory / LEAST_FOR_A_WORKER).clamp(1, rayon::current_num_threads() as u64);
     let share = (memory / 3 / workers).max(1);
     // Where memory is too scarce for both, neither the buffers nor a partition take it all.
