@@ -36,9 +36,11 @@ impl OnDisk {
         Self { blocks: Counted { blocks, reads: AtomicU64::new(0) }, disk, memory, earlier_passes }
     }
 
-    /// The rest is for the results, for the program itself and for the allocator's slack.
+    /// Half of what the program itself leaves. The rest is for results and the allocator's slack.
     fn working_memory(&self) -> u64 {
-        self.memory.bytes() / 2
+        const PROGRAM: u64 = 32 << 20;
+        let bytes = self.memory.bytes();
+        bytes.saturating_sub(PROGRAM).max(bytes / 4) / 2
     }
 }
 

@@ -111,9 +111,9 @@ impl<'a> Branch<'a> {
         let mut rows = 0;
         stock.try_for_each(*format, |granule, ranks| {
             rows += 1;
-            ranks.iter().for_each(|&rank| self.by_rank.add(rank));
+            self.by_rank.add(ranks);
             if format.has_granule {
-                self.by_granule.add(granule.0);
+                self.by_granule.add(&[granule.0]);
             }
             Ok::<_, StorageError>(())
         })?;
@@ -225,12 +225,15 @@ impl Tallies {
     }
 
     #[inline]
-    fn add(&mut self, counter: u32) {
-        let count = &mut self.counts[counter as usize];
-        if *count == 0 {
-            self.touched.push(counter);
+    fn add(&mut self, counters: &[u32]) {
+        let counts = &mut self.counts[..];
+        for &counter in counters {
+            let count = &mut counts[counter as usize];
+            if *count == 0 {
+                self.touched.push(counter);
+            }
+            *count += 1;
         }
-        *count += 1;
     }
 
     /// Clears them all, and gives those that had reached `floor`, ascending.

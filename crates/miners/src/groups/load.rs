@@ -71,15 +71,15 @@ fn one_by_one(
     let mut granules = vec![Granule(0); if has_periods(division) { rows + 1 } else { 0 }];
     let (mut length, mut kept) = (0, 0);
     stock.try_for_each(division.format, |granule, ranks| {
-        let start = length;
-        for &rank in ranks {
-            let column = columns.of_rank[rank as usize];
-            items[length] = ItemId::new(column as usize);
-            length += usize::from(column != UNUSED);
-        }
-        bounds[kept + 1] = length;
+        let (items, of_rank) = (&mut items[..], columns.of_rank);
+        let end = ranks.iter().fold(length, |end, &rank| {
+            let column = of_rank[rank as usize];
+            items[end] = ItemId::new(column as usize);
+            end + usize::from(column != UNUSED)
+        });
+        bounds[kept + 1] = end;
         granules.get_mut(kept).into_iter().for_each(|slot| *slot = granule);
-        kept += usize::from(length > start);
+        (kept, length) = (kept + usize::from(end > length), end);
         Ok::<_, StorageError>(())
     })?;
     items.truncate(length);

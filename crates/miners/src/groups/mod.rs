@@ -137,11 +137,10 @@ impl Projector<'_> {
                 continue;
             }
             row.clear();
-            row.extend(basket.iter().map(|item| ranks[item.index()]));
+            let all = basket.iter().map(|item| ranks[item.index()]);
+            row.extend(all.clone().filter(|&rank| rank < REQUIRED));
             rows::sort(&mut row);
-            let ranked = row.iter().filter(|&&rank| rank < REQUIRED).count();
-            let required = row[ranked..].iter().take_while(|&&rank| rank == REQUIRED).count();
-            row.truncate(ranked);
+            let required = all.filter(|&rank| rank == REQUIRED).take(task.required.len()).count();
             if required == task.required.len() {
                 row.extend((required > 0).then_some(items.len() as u32));
                 self.scatter.add(granule, &row, send)?;

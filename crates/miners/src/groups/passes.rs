@@ -11,7 +11,7 @@ use crate::task::check_cancelled;
 use crate::{Stopped, Task};
 
 /// With less memory than this for each, fewer threads take groups. The others help with those.
-const LEAST_FOR_A_WORKER: u64 = 48 << 20;
+const LEAST_FOR_A_WORKER: u64 = 16 << 20;
 /// The least memory for each group in a projector.
 const LEAST_FOR_A_BUFFER: u64 = 16 << 10;
 

@@ -68,7 +68,7 @@ pub(super) enum Stock<'a> {
 }
 
 impl Stock<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_for_each<E: From<StorageError>>(
         self,
         format: Format,
@@ -148,8 +148,18 @@ impl Scatter {
     }
 }
 
-/// Sorts the ranks of one transaction.
+/// Sorts the distinct ranks of one transaction. Most have few, and counting the lower ones for each is
+/// quicker than a sort that branches.
 #[inline]
 pub(super) fn sort(ranks: &mut [u32]) {
-    ranks.sort_unstable();
+    const FEW: usize = 24;
+    if ranks.len() > FEW {
+        return ranks.sort_unstable();
+    }
+    let mut padded = [u32::MAX; FEW];
+    padded[..ranks.len()].copy_from_slice(ranks);
+    for &rank in &padded[..ranks.len()] {
+        let place: u32 = padded.iter().map(|&other| u32::from(other < rank)).sum();
+        ranks[place as usize] = rank;
+    }
 }
