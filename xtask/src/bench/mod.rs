@@ -19,6 +19,7 @@ mod spark;
 mod threads;
 mod time;
 mod untuned;
+mod wide;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -34,7 +35,11 @@ use report::Report;
 #[derive(Args)]
 pub(crate) struct Options {
     /// A folder with the data files, plain or gzipped, at any depth
-    data_dir: PathBuf,
+    #[arg(required_unless_present = "wide")]
+    data_dir: Option<PathBuf>,
+    /// Time every feature through the command, the crates and Python, on generated data
+    #[arg(long, conflicts_with = "suites")]
+    wide: bool,
     /// Run only the workloads whose name holds this text, such as "chess 1600"; repeatable
     #[arg(long, value_name = "TEXT")]
     only: Vec<String>,
@@ -53,6 +58,9 @@ pub(crate) struct Options {
     /// Time this binary instead of building one
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
+    /// For --wide, time this build of benches/library.rs instead of making one
+    #[arg(long, value_name = "PATH")]
+    library: Option<PathBuf>,
     /// A folder of baseline scripts, for work that has no peer
     #[arg(long, value_name = "DIR")]
     baselines: Option<PathBuf>,
@@ -96,7 +104,9 @@ enum Suite {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    ensure!(options.data_dir.is_dir(), "{} is not a folder", options.data_dir.display());
+    if let Some(folder) = &options.data_dir {
+        ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    }
     let suites = if options.suites.is_empty() { Suite::value_variants() } else { &options.suites };
     let binary = match (&options.binary, suites) {
         (Some(binary), _) => binary.clone(),
@@ -104,7 +114,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         (None, _) => build()?,
     };
     let bench = Bench { options, binary };
-    let (mut ran, mut ratios) = (0, Vec::new());
+    if options.wide { return wide::run(&bench); }
+let (mut ran, mut ratios) = (0, Vec::new());
     for suite in suites {
         let races = match suite {
             Suite::Classic => classic::races(&bench)?,
@@ -157,7 +168,7 @@ struct Bench<'a> {
 impl Bench<'_> {
     /// The plain file for a workload, unless the workload is not wanted or the file is missing.
     fn input(&self, workload: &str, file: &str) -> Result<Option<PathBuf>> {
-        let data_dir = &self.options.data_dir;
+        let data_dir = self.options.data_dir.as_deref().context("no folder of data was given")?;
         if !self.wants(workload) {
             return Ok(None);
         }
