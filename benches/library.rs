@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use basketry::io::{Conversion, Format, ReadOptions, Target, read, read_weights, write};
+use basketry::io::{
+    Conversion, Format, ReadOptions, Target, read, read_weights, read_within, write,
+};
 use basketry::model::Progress;
 use basketry::{Kind, Options, Query, RecommendOptions, Recommender, read_rules};
 
@@ -37,7 +39,7 @@ fn main() -> Result<()> {
         let (memory, progress) = (options.memory, Progress::default());
         let query = Query::new(kind, options)?;
         reading.needs_time = query.is_temporal();
-        let job = query.prepare(basketry::read(&paths, &reading, memory)?.0, &progress)?;
+        let job = query.prepare(read_within(&paths, &reading, memory)?.dataset, &progress)?;
         let (results, summary) = job.collect()?;
         match format()? {
             Format::Html => job.report(&results, &summary).write(&results, &mut out)?,
@@ -45,7 +47,8 @@ fn main() -> Result<()> {
         }
     } else if command == "recommend" {
         let (rules, baskets) = (read_rules(&paths[0])?, read(&paths[1..], &reading)?.dataset);
-        let (offers, _) = Recommender::new(&rules, &RecommendOptions::default())?.for_data(&baskets);
+        let (offers, _) =
+            Recommender::new(&rules, &RecommendOptions::default())?.for_data(&baskets);
         write(&offers, format()?, &mut out)?;
     } else {
         let data = read(&paths, &ReadOptions { needs_time: true, ..reading })?.dataset;
@@ -64,7 +67,9 @@ fn parse(mut words: impl Iterator<Item = String>) -> Result<Words> {
         let mut value = || words.next().with_context(|| format!("{word} needs a value"));
         match word.as_str() {
             "-o" => *output = value()?.into(),
-            "--threads" => rayon::ThreadPoolBuilder::new().num_threads(value()?.parse()?).build_global()?,
+            "--threads" => {
+                rayon::ThreadPoolBuilder::new().num_threads(value()?.parse()?).build_global()?
+            }
             "--layout" => reading.layout = Some(value()?.parse()?),
             "--time" => reading.time.push(value()?),
             "--quantity" => reading.quantity = Some(value()?),

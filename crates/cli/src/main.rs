@@ -1,5 +1,6 @@
 //! The `basketry` command: flags in, results on standard output, and a summary on standard error.
 
+mod allocator;
 mod convert;
 mod destination;
 mod failure;
@@ -14,9 +15,6 @@ mod source;
 use std::process::ExitCode;
 
 use clap::Parser;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     match run::run(flags::Cli::parse()) {

@@ -12,8 +12,9 @@ use clap::CommandFactory;
 use crate::destination::{Destination, open, replace};
 use crate::failure::Failure;
 use crate::flags::{Cli, Command, Mining};
-use crate::inspect;
+
 use crate::messages::Messages;
+use crate::{allocator, inspect};
 
 pub(crate) fn run(Cli { command, general }: Cli) -> Result<(), Failure> {
     let messages = &Messages::start(&general);
@@ -43,6 +44,7 @@ pub(crate) fn run(Cli { command, general }: Cli) -> Result<(), Failure> {
 
 /// The data and the results are never freed: the process is about to end, which is quicker.
 fn mine(kind: Kind, flags: &Mining, messages: &Messages) -> Result<(), Failure> {
+    allocator::keep_within(flags.memory());
     let query = Query::new(kind, flags.query_options()?)?;
     let destination = Destination::new(flags, kind, &query)?;
     let loaded = flags.source.read_within(flags.memory(), flags.needs_time(), messages)?;

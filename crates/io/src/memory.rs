@@ -28,6 +28,11 @@ impl Memory {
         self.0
     }
 
+    /// The user's own bound, or else the process's own limit, which takes no time to find.
+    pub fn known_at_once(self) -> Option<u64> {
+        self.0.or_else(|| process_limits().min())
+    }
+
     /// The bound: by default the least of the machine's memory, its container's limit, and the
     /// process's own limits. To find those takes a moment, so a small job should not ask.
     pub fn bytes(self) -> u64 {

@@ -114,8 +114,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         (None, _) => build()?,
     };
     let bench = Bench { options, binary };
-    if options.wide { return wide::run(&bench); }
-let (mut ran, mut ratios) = (0, Vec::new());
+    if options.wide {
+        return wide::run(&bench);
+    }
+    let (mut ran, mut ratios) = (0, Vec::new());
     for suite in suites {
         let races = match suite {
             Suite::Classic => classic::races(&bench)?,

@@ -11,8 +11,8 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from math import nan
 from pathlib import Path
+from threading import Timer
 
 from pyspark.ml.fpm import FPGrowth
 from pyspark.sql import DataFrame, SparkSession, functions
@@ -33,6 +33,7 @@ parser.add_argument("--support", type=float, default=0.001)
 parser.add_argument("--driver-memory", default="12g")
 parser.add_argument("--partitions", type=int, default=PARTITIONS, help="MLlib's numPartitions")
 parser.add_argument("--alone", action="store_true", help="leave MLlib out")
+parser.add_argument("--patience", type=float, default=86_400, help="seconds until MLlib is stopped")
 options = parser.parse_args()
 
 os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
@@ -79,6 +80,20 @@ def race(entrant: Callable[[DataFrame], DataFrame], baskets: DataFrame):
     return itemsets, min(times), (shuffled_bytes() - before) / 1e6
 
 
+def patiently(baskets: DataFrame):
+    """MLlib's race, or None if it had to be stopped."""
+    timer = Timer(options.patience, spark.sparkContext.cancelAllJobs)
+    timer.start()
+    try:
+        return race(mllib, baskets)
+    except Exception:
+        if timer.finished.wait(1):
+            return None
+        raise
+    finally:
+        timer.cancel()
+
+
 print(f"### Spark {spark.version}, local[{options.threads}], support {options.support}\n")
 print("| Workload | Results | basketry, s | MLlib, s | Ratio | Shuffled, MB | By MLlib, MB |")
 print("| --- | ---: | ---: | ---: | ---: | ---: | ---: |", flush=True)
@@ -90,9 +105,13 @@ for path in options.files:
         for entrant in [ours] if options.alone else [ours, mllib]:
             entrant(baskets.sample(min(1.0, WARM_UP_ROWS / rows), seed=1)).toArrow()
     itemsets, seconds, megabytes = race(ours, baskets)
-    theirs, their_seconds, their_megabytes = (
-        (itemsets, nan, nan) if options.alone else race(mllib, baskets)
-    )
+    if options.alone or (finished := patiently(baskets)) is None:
+        least = "-" if options.alone else f"over {options.patience:.0f}"
+        print(
+            f"| {path.stem} | {len(itemsets)} | {seconds:.2f} | {least} | - | {megabytes:.1f} | - |"
+        )
+        continue
+    theirs, their_seconds, their_megabytes = finished
     if itemsets != theirs:
         sys.exit(f"RESULTS DIFFER on {path}: {len(itemsets)} itemsets, and MLlib's {len(theirs)}")
     print(

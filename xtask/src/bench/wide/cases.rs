@@ -123,6 +123,11 @@ pub(super) const FAMILIES: [Family; 9] = [
     Family {
         name: "convert",
         start: "convert IN/sales.csv",
-        cases: &[("snapshot", "-o bkt"), ("FIMI", "-o dat"), ("ARFF", "-o arff"), ("long", "-o csv")],
+        cases: &[
+            ("snapshot", "-o bkt"),
+            ("FIMI", "-o dat"),
+            ("ARFF", "-o arff"),
+            ("long", "-o csv"),
+        ],
     },
 ];

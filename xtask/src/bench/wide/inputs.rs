@@ -15,7 +15,8 @@ use crate::bench::process::Invocation;
 use crate::bench::{Bench, cache};
 
 /// No other benchmark has this shape or this seed.
-const SHOP: &str = "--seed 4711 --items 1500 --names --quantities --seasons 12 --lifespans 12 --hours 6";
+const SHOP: &str =
+    "--seed 4711 --items 1500 --names --quantities --seasons 12 --lifespans 12 --hours 6";
 const TO_PARQUET: &str = "import sys, pyarrow.csv, pyarrow.parquet
 pyarrow.parquet.write_table(pyarrow.csv.read_csv(sys.argv[1]), sys.argv[2])";
 
@@ -61,7 +62,9 @@ fn by_basketry(bench: &Bench<'_>, folder: &Path, transactions: u32) -> Result<()
         "rules IN/sales.bkt --min-support 0.3% --min-count 10 -o IN/rules.bkr",
     ] {
         let words = command.split_whitespace().map(|word| place(word, folder));
-        words.fold(Invocation::new(&bench.binary), Invocation::argument).measure(false, Duration::MAX)?;
+        words
+            .fold(Invocation::new(&bench.binary), Invocation::argument)
+            .measure(false, Duration::MAX)?;
     }
     Ok(())
 }
@@ -79,7 +82,7 @@ fn respell(folder: &Path, sales: &str) -> Result<()> {
 
     let (mut lines, mut random) = (Vec::from_iter(sales.split_inclusive('\n')), Random::new(1));
     for last in (2..lines.len()).rev() {
-        lines.swap(last, 1 + random.below(last as u64) as usize);
+        lines.swap(last, 1 + random.below(last));
     }
     Ok(fs::write(folder.join("shuffled.csv"), lines.concat())?)
 }
@@ -97,12 +100,17 @@ fn workbook(folder: &Path) -> Result<()> {
     sheet += "</sheetData></worksheet>";
     let link = |kind: &str, target: &str| {
         let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-        format!(r#"<Relationships><Relationship Id="r" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#)
+        format!(
+            r#"<Relationships><Relationship Id="r" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#
+        )
     };
     let mut zip = ZipWriter::new(File::create(folder.join("baskets.xlsx"))?);
     for (name, text) in [
         ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")[..]),
-        ("xl/workbook.xml", r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="a" r:id="r"/></sheets></workbook>"#),
+        (
+            "xl/workbook.xml",
+            r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="a" r:id="r"/></sheets></workbook>"#,
+        ),
         ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/a.xml")),
         ("xl/worksheets/a.xml", &sheet),
     ] {

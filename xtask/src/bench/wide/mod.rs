@@ -33,13 +33,18 @@ pub(super) fn run(bench: &Bench<'_>) -> Result<()> {
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
     for family in &FAMILIES {
         for (case, rest) in family.cases {
-            let (name, words) = (format!("{}: {case}", family.name), format!("{} {rest}", family.start));
-            let is_missing = |word: &str| word.starts_with("IN/") && !inputs::place(word, &inputs[0].folder).exists();
+            let (name, words) =
+                (format!("{}: {case}", family.name), format!("{} {rest}", family.start));
+            let is_missing = |word: &str| {
+                word.starts_with("IN/") && !inputs::place(word, &inputs[0].folder).exists()
+            };
             if !bench.wants(&name) || words.split_whitespace().any(is_missing) {
                 continue;
             }
             let time = |program: &Invocation, has_clock| -> Result<Vec<Run>> {
-                let each = inputs.iter().map(|it| best(&invocation(program, &words, it, bench)?, has_clock));
+                let each = inputs
+                    .iter()
+                    .map(|it| best(&invocation(program, &words, it, bench)?, has_clock));
                 each.collect::<Result<_>>().with_context(|| name.clone())
             };
             let by_command = time(&command, false)?;
@@ -67,7 +72,12 @@ fn build_library() -> Result<PathBuf> {
     Ok(crate::target_dir().join("profiling").join("library"))
 }
 
-fn invocation(program: &Invocation, words: &str, inputs: &Inputs, bench: &Bench<'_>) -> Result<Invocation> {
+fn invocation(
+    program: &Invocation,
+    words: &str,
+    inputs: &Inputs,
+    bench: &Bench<'_>,
+) -> Result<Invocation> {
     let (words, extension) = words.split_once("-o ").unwrap_or((words, "csv"));
     let words = words.split_whitespace().map(|word| match word {
         "ITEM" => inputs.item.clone().into(),
@@ -83,7 +93,8 @@ fn best(invocation: &Invocation, has_clock: bool) -> Result<Run> {
     while runs.len() < ROUNDS && spent < ENOUGH_SECONDS {
         let mut run = invocation.measure(true, Duration::MAX)?.context("it has no limit")?;
         if has_clock {
-            run.seconds = run.last_number().with_context(|| format!("no time from `{invocation}`"))?;
+            run.seconds =
+                run.last_number().with_context(|| format!("no time from `{invocation}`"))?;
         }
         spent += run.process_seconds;
         runs.push(run);

@@ -71,7 +71,7 @@ impl Spill {
         let log = self.log.as_mut().expect("a spill was due");
         let earlier_id = log.latest_id.take();
         let mut latest_id = earlier_id.as_deref();
-        let runs = runs.map(|run| {
+        let runs = runs.inspect(|run| {
             if !run.id.is_empty() {
                 latest_id = latest_id.filter(|latest| ascend(latest, run.id)).and(Some(run.id));
             }
@@ -79,7 +79,6 @@ impl Spill {
                 *latest = latest.and_then(|latest| time.filter(|&time| time >= latest));
             }
             log.weight += regroup::weight(&run);
-            run
         });
         log.extents.extend(log.segments.save_all(runs, items.as_slice(), items.stretches())?);
         log.latest_id = latest_id.map(<[u8]>::to_vec);
