@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use basketry::io::ReadError;
+use basketry::io::{ReadError, shell_word};
 
 use crate::messages::say;
 
@@ -58,14 +58,7 @@ impl Failure {
 
 /// The command that was run, as it can be typed in a shell, with some more flags.
 fn command_with(flags: &str) -> String {
-    let quote = |argument: std::ffi::OsString| {
-        let text = argument.to_string_lossy();
-        let is_plain = |mark: char| mark.is_alphanumeric() || "-_./,:=%+@".contains(mark);
-        match !text.is_empty() && text.chars().all(is_plain) {
-            true => text.into_owned(),
-            false => format!("'{}'", text.replace('\'', r"'\''")),
-        }
-    };
+    let quote = |argument: std::ffi::OsString| shell_word(&argument.to_string_lossy());
     let mut words: Vec<_> = std::env::args_os().skip(1).map(quote).collect();
     let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
     words.insert(end_of_flags, flags.to_owned());

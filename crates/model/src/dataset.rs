@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::transactions::sort_keys;
 use crate::{
     Catalog, Memberships, Numeric, Precision, Ring, Times, Transactions, TransactionsBuilder,
 };
@@ -53,12 +54,9 @@ impl Dataset {
     pub fn with_times(mut self, mut times: Times) -> Self {
         assert_eq!(times.values.len(), self.transactions.len(), "one time for each transaction");
         if !times.values.is_sorted() {
-            let mut order: Vec<usize> = (0..times.values.len()).collect();
-            order.sort_by_key(|&number| times.values[number]);
-            times.values = order.iter().map(|&number| times.values[number]).collect();
-
-            let mut new_numbers = vec![0; order.len()];
-            (0..).zip(&order).for_each(|(new, &old)| new_numbers[old] = new);
+            let order = sort_keys(&mut times.values);
+            let mut new_numbers = vec![0; times.values.len()];
+            (0..).zip(order.clone()).for_each(|(new, old)| new_numbers[old] = new);
             self.numbers
                 .iter_mut()
                 .for_each(|numeric| numeric.values = numeric.values.renumbered(&new_numbers));

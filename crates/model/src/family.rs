@@ -1,7 +1,7 @@
 //! Many itemsets at once. A search finds them in these two shapes, and a sink that understands
 //! a shape can count, refuse or write 2^k itemsets without visiting them one by one.
 
-use crate::{Flow, ItemId, Lengths, Period, Row};
+use crate::{Flow, ItemId, Lengths, Period, Row, ones};
 
 /// A core itemset with any of its perfect extensions: items that are in every transaction that
 /// holds the core, so that all the itemsets have the same count.
@@ -121,12 +121,10 @@ impl SubsetTable<'_> {
 
     /// Visits each chosen subset, in ascending order.
     #[inline]
-    pub fn for_each_subset(&self, mut visit: impl FnMut(usize) -> Flow) -> Flow {
+    pub(crate) fn for_each_subset(&self, mut visit: impl FnMut(usize) -> Flow) -> Flow {
         for (high, &word) in self.chosen.iter().enumerate() {
-            let mut rest = word;
-            while rest != 0 {
-                visit(high * 64 + rest.trailing_zeros() as usize)?;
-                rest &= rest - 1;
+            for low in ones(word) {
+                visit(high * 64 + low)?;
             }
         }
         Flow::Continue(())

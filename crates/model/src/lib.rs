@@ -16,6 +16,7 @@
 
 mod any_sink;
 mod axis;
+mod bits;
 mod census;
 mod dataset;
 mod family;
@@ -39,6 +40,7 @@ mod transactions;
 
 pub use any_sink::AnySink;
 pub use axis::{Axis, AxisError, Granule, Interval};
+pub use bits::ones;
 pub use census::{Census, View};
 pub use dataset::Dataset;
 pub use family::{Family, SubsetTable};

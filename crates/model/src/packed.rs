@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Family, Flow, ItemId, Row, Rows, Sink, SubsetTable};
+use crate::{Family, Flow, ItemId, Row, Rows, Sink, SubsetTable, ones};
 
 /// A key is, from its top: the count, inverted; a bit for each item; and the number of items.
 const COUNT_SHIFT: u32 = 96;
@@ -150,10 +150,10 @@ impl Sink for PackedItemsets {
         let base = table.base;
         let [core, optional] = [base.core, base.optional].map(|items| self.mask(items));
         table.for_each_subset(|subset| {
-            let (mut mask, mut length, mut rest) = (core, base.core.len(), subset);
-            while rest != 0 {
-                mask |= self.alphabet.bits[table.items[rest.trailing_zeros() as usize].index()];
-                (length, rest) = (length + 1, rest & (rest - 1));
+            let (mut mask, mut length) = (core, base.core.len());
+            for place in ones(subset as u64) {
+                mask |= self.alphabet.bits[table.items[place].index()];
+                length += 1;
             }
             let family = Family { count: table.counts[subset].into(), ..base };
             self.add_all(&family, mask, length, optional);

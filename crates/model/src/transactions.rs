@@ -81,10 +81,7 @@ impl Transactions {
 
     /// Sorts `keys`, of which each transaction has one, and the transactions with them.
     pub fn in_order_of<K: Copy + Ord>(&self, keys: &mut [K]) -> Self {
-        let mut order = Vec::from_iter(0..self.len() as u32);
-        order.sort_by_key(|&number| keys[number as usize]);
-        keys.sort();
-        self.select(order.into_iter().map(|number| number as usize))
+        self.select(sort_keys(keys))
     }
 
     /// The transactions with these numbers, in this order.
@@ -96,6 +93,17 @@ impl Transactions {
         }
         Self::from_parts(bounds, items, self.distinct_items)
     }
+}
+
+/// Sorts the keys of some transactions, and gives the number that each had. Ties keep their order.
+pub(crate) fn sort_keys<K: Copy + Ord>(
+    keys: &mut [K],
+) -> impl Iterator<Item = usize> + Clone + use<K> {
+    let mut order = Vec::from_iter(0..keys.len() as u32);
+    order.sort_by_key(|&number| keys[number as usize]);
+    let sorted = Vec::from_iter(order.iter().map(|&number| keys[number as usize]));
+    keys.copy_from_slice(&sorted);
+    order.into_iter().map(|number| number as usize)
 }
 
 /// Builds [`Transactions`] one at a time, dropping repeated items.

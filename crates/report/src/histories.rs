@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use basketry_model::{Dataset, Granularity, ItemId, Results, Row, Series, Timeline};
+use basketry_model::{Dataset, Granularity, ItemId, Results, Row, Series, Timeline, ones};
 use rayon::prelude::*;
 
 use crate::Report;
@@ -121,12 +121,10 @@ impl<'a> Block<'a> {
         }
         let terms = Vec::from_iter(columns.filter(|column| !column.grades.is_empty()));
         let t_norm = self.data.memberships().map(|it| it.t_norm()).unwrap_or_default();
-        for (place, mut word) in common.into_iter().enumerate() {
-            while word != 0 {
-                let offset = place * 64 + word.trailing_zeros() as usize;
+        for (place, word) in common.into_iter().enumerate() {
+            for offset in ones(word).map(|bit| place * 64 + bit) {
                 let grade = terms.iter().fold(1.0, |all, term| t_norm.of(all, term.grades[offset]));
                 found(offset, grade.into());
-                word &= word - 1;
             }
         }
     }

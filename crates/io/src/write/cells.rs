@@ -23,7 +23,8 @@ pub fn printable(text: &str) -> String {
 
 /// Text as one [`printable`] argument for a shell.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = |character: char| character.is_alphanumeric() || "-_.,=/".contains(character);
+    let is_plain =
+        |character: char| character.is_alphanumeric() || "-_.,=/:%+@".contains(character);
     if !text.is_empty() && text.chars().all(is_plain) {
         return text.to_owned();
     }

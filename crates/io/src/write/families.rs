@@ -4,7 +4,7 @@
 //! count. The lines of a family are every head with every tail, so each is spelled once and a line
 //! costs two fixed-width copies.
 
-use basketry_model::{Family, Flow, ItemId, Lengths, SubsetTable};
+use basketry_model::{Family, Flow, ItemId, Lengths, SubsetTable, ones};
 
 use super::spelling::FimiWords;
 use super::text::{Pieces, Slot, Text};
@@ -209,14 +209,4 @@ impl SubsetWords {
 fn is_cut(family: &Family<'_>, more: usize) -> bool {
     let Family { core, optional, lengths, .. } = family;
     core.len() < lengths.min() || core.len() + optional.len() + more > lengths.max()
-}
-
-/// The positions of a word's one bits.
-#[inline]
-fn ones(mut word: u64) -> impl ExactSizeIterator<Item = usize> {
-    (0..word.count_ones()).map(move |_| {
-        let bit = word.trailing_zeros();
-        word &= word - 1;
-        bit as usize
-    })
 }
