@@ -85,7 +85,10 @@ def test_files_and_generators(tmp_path):
 
 
 def test_an_empty_basket_is_a_transaction():
-    assert rows([["a"], [], ["a"], [None]])[0]["support"] == 0.5
+    baskets = [[], ["a"], ["a"], [None]]
+    table = pa.table({"basket": [*baskets, None]})
+    for data in baskets, table, table.to_pandas(), pl.from_arrow(table):
+        assert rows(data)[0]["support"] == 0.5
 
 
 @pytest.mark.parametrize("zone", [None, "Asia/Tokyo"])

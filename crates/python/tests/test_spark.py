@@ -93,6 +93,13 @@ def test_arrays_of_text_are_read_as_the_local_reader_does(spark: SparkSession) -
     assert found.where(f.array_contains("antecedent", "total")).count() == 1
 
 
+def test_empty_arrays_count_even_in_a_partition_of_their_own(spark: SparkSession) -> None:
+    table = pa.table({"basket": [["tea"], ["tea"], [], [], None]})
+    parts = frame(spark, table.slice(0, 2)).union(frame(spark, table.slice(2)))
+    found = compare("itemsets", parts, table, min_count=1)
+    assert [row.support for row in found.collect()] == [0.5]
+
+
 def test_integer_items_and_times_and_a_chosen_support(spark: SparkSession) -> None:
     baskets = [[row % 3, 10 + row % 5, float("nan")] for row in range(40)]
     table = pa.table({"basket": baskets, "tick": range(40)})

@@ -85,8 +85,12 @@ fn lists(array: &ArrayRef) -> Option<Push> {
     let (push, nulls) = (values(elements)?, array.logical_nulls());
     Some(Box::new(move |row, cells| {
         cells.start_list();
+        if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) {
+            return cells.push(Value::Null);
+        }
+        cells.confirm_list();
         let elements = bounds[row]..bounds[row + 1];
-        if elements.is_empty() || nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) {
+        if elements.is_empty() {
             return cells.push(Value::Null);
         }
         elements.for_each(|element| push(element, cells));

@@ -99,17 +99,18 @@ impl Dictionary {
         cached(&self.slots, packed).map_or_else(|| self.admit(cell.bytes(), packed), Ok)
     }
 
-    /// Overwrites `items` with the item of each cell of `records`.
+    /// Overwrites `items`, from the cell numbered `first` on, with the items of `records`' cells.
     pub(super) fn items(
         &mut self,
         records: &Records,
-        items: &mut Vec<ItemId>,
+        first: usize,
+        items: &mut [ItemId],
     ) -> Result<(), ReadError> {
-        items.resize(records.ends.len(), Self::BLANK);
-        let mut done = 0;
+        let mut done = first;
         loop {
             done += copy_cached(&self.slots, records, done, items);
-            let Some(cell) = records.cells_from(done).next() else { return Ok(()) };
+            let next = records.cells_from(done).next().filter(|_| done < items.len());
+            let Some(cell) = next else { return Ok(()) };
             items[done] = self.item(cell).map_err(|problem| {
                 let (line, column) = records.place_of(done);
                 problem.on_line(line).in_column(&(column + 1).to_string())

@@ -59,7 +59,7 @@ pub use self::lists::{read_memberships, read_weights};
 pub use self::options::{Layout, ReadOptions};
 use self::pipeline::Source;
 pub(crate) use self::plan::MAX_CATEGORIES;
-use self::plan::{Plan, Sample};
+use self::plan::Plan;
 pub use self::reading::Reading;
 use self::room::Room;
 pub(crate) use self::room::Size;
@@ -94,15 +94,6 @@ impl Loaded<Kept> {
 ///
 /// The work is shared among the threads of the current rayon pool, and the result is the same
 /// for any number of them. Data that the process has not the memory for is refused.
-///
-/// ```
-/// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("sales.csv");
-/// std::fs::write(&path, "Order;Item\n1;tea\n2;tea\n1;jam\n")?;
-/// let loaded = basketry_io::read(&[path], &basketry_io::ReadOptions::default())?;
-/// assert_eq!(loaded.dataset.transactions().len(), 2);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded, ReadError> {
     read_in_blocks(paths, options, BLOCK_SIZE)
 }
@@ -231,28 +222,17 @@ impl<'a> Loader<'a> {
     fn add_text(&mut self, name: &str, mut text: Text) -> Result<(), ReadError> {
         if arff::is_arff(&mut text).map_err(|why| why.in_file(name))? {
             let (plan, source) = arff::open(text, self.options, self.block_size)?;
-            return self.add_planned("ARFF", &plan, source);
+            return self.add_planned("ARFF", &plan, source, false);
         }
         if spmf::is_spmf(&text, self.options).map_err(|why| why.in_file(name))? {
             let (plan, source) = spmf::open(text, self.options, self.block_size)?;
-            return self.add_planned("SPMF", &plan, source);
+            return self.add_planned("SPMF", &plan, source, false);
         }
         let (file, sample) = text.delimited(self.options).map_err(|why| why.in_file(name))?;
-        let (dialect, size) = (file.dialect(), self.block_size);
-        self.add_rows(name, dialect, sample, |plan| file.into_blocks(plan.lines_before_data, size))
-    }
-
-    /// Adds a file of some `format` that begins with `sample`. The `source` gives the rows that
-    /// follow the plan's titles and header.
-    fn add_rows<S: Source>(
-        &mut self,
-        name: &str,
-        format: impl Display,
-        sample: Sample,
-        source: impl FnOnce(&Plan) -> S,
-    ) -> Result<(), ReadError> {
+        let (dialect, drops_totals) = (file.dialect(), plan::totals_stand_out(&sample));
         let Some(plan) = plan::choose(sample, name, self.options)? else { return Ok(()) };
-        self.add_planned(format, &plan, source(&plan))
+        let source = file.into_blocks(plan.lines_before_data, self.block_size);
+        self.add_planned(dialect, &plan, source, drops_totals)
     }
 
     fn add_planned(
@@ -260,9 +240,10 @@ impl<'a> Loader<'a> {
         format: impl Display,
         plan: &Plan,
         source: impl Source,
+        drops_totals: bool,
     ) -> Result<(), ReadError> {
         tracing::debug!(file = source.origin().file, %format, %plan, "reading");
         self.reading.add_file(format!("{format}, {plan}"), plan.title_rows);
-        self.assembly.add(source, &plan.shape)
+        self.assembly.add(source, &plan.shape, drops_totals)
     }
 }

@@ -2,13 +2,14 @@
 //! and all that a miner relies on is checked, since a right checksum is easy to forge.
 
 use std::io::Read;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use basketry_model::{Clock, Dataset, ItemId, Numeric, Series, Time, Times, Transactions};
 use rayon::prelude::*;
 
 use super::{Block, BlockEntry, ClockEntry, Column, Header, NumericEntry, SIGNATURE};
 use crate::container::{Fault, Frame, Frames, ensure};
+use crate::lock::lock;
 use crate::read::Size;
 
 pub(super) const OUT_OF_ORDER: &str = "the times are out of order";
@@ -194,8 +195,4 @@ impl Draft {
             if entry.is_dense { Series::dense(values) } else { Series::sparse(rows, values) };
         Ok(Numeric { name: entry.name.to_owned(), values })
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use basketry_model::{Block, Blocks, Catalog, Clock, StorageError, Time, Transactions};
 
-use super::decode::{Arrays, OUT_OF_ORDER, check_times, lock, measure};
+use super::decode::{Arrays, OUT_OF_ORDER, check_times, measure};
 use super::{BlockEntry, Header, SIGNATURE};
 use crate::container::{Fault, Frame, Frames, ensure};
+use crate::lock::lock;
 use crate::positional::Cursor;
 use crate::read::Size;
 

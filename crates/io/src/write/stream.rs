@@ -1,7 +1,7 @@
 //! A sink that writes results as they are found, and so needs no memory for them.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use basketry_model::{Family, Flow, Row, Schema, Sink, SubsetTable};
 
@@ -9,6 +9,7 @@ use super::Format;
 use super::encoder::Encoder;
 use super::families::{FamilyWriter, Scratch};
 use super::text::Text;
+use crate::lock::lock;
 
 /// Large enough that system calls are rare, and small enough to stay in the second-level cache.
 const BUFFER_BYTES: usize = 256 << 10;
@@ -112,9 +113,4 @@ impl<W: Write> Shared<'_, W> {
         lines.clear();
         if failure.is_none() { Flow::Continue(()) } else { Flow::Break(()) }
     }
-}
-
-/// A panic in another worker ends the run by itself, so poisoning adds nothing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,10 +5,12 @@ use basketry_model::{Dataset, ItemId, Transactions};
 use super::check_count;
 use super::items::{Numbering, Occurrences, Sieve};
 use super::spill::{Run, Spill};
+use crate::read::cells::is_total;
 use crate::read::dictionary::Dictionary;
 use crate::read::error::{Origin, ReadError};
 use crate::read::pipeline::Assembler;
-use crate::read::records::Records;
+use crate::read::reading::Reading;
+use crate::read::records::{Record, Records};
 use crate::read::room::{Kept, Room, Size};
 
 pub(super) struct Baskets {
@@ -21,6 +23,7 @@ pub(super) struct Baskets {
 pub(super) struct Worker {
     dictionary: Dictionary,
     sieve: Sieve,
+    totals: u64,
 }
 
 #[derive(Default)]
@@ -30,18 +33,31 @@ pub(super) struct Digest {
 }
 
 impl Assembler for Baskets {
-    type Columns = ();
+    /// Whether rows of totals are left out.
+    type Columns = bool;
     type Worker = Worker;
     type Digest = Digest;
 
     fn digest(
         worker: &mut Worker,
-        (): &(),
+        &drops_totals: &bool,
         records: &Records,
         digest: &mut Digest,
     ) -> Result<(), ReadError> {
-        let (Worker { dictionary, sieve }, Digest { items, ends }) = (worker, digest);
-        dictionary.items(records, items)?;
+        let (Worker { dictionary, sieve, totals }, Digest { items, ends }) = (worker, digest);
+        items.resize(records.ends.len(), Dictionary::BLANK);
+        let mut done = 0;
+        if drops_totals {
+            // These are blanked before the dictionary sees them, so their cells name no items.
+            for (row, end) in records.rows().zip(records.row_ends()).filter(|(row, _)| sums_up(row))
+            {
+                let start = end - row.len();
+                dictionary.items(records, done, &mut items[..start])?;
+                items[start..end].fill(Dictionary::BLANK);
+                (done, *totals) = (end, *totals + 1);
+            }
+        }
+        dictionary.items(records, done, items)?;
         ends.clear();
         ends.extend(records.row_ends());
         sieve.sift(items, ends, dictionary.len(), Some(Dictionary::BLANK));
@@ -54,7 +70,7 @@ impl Assembler for Baskets {
     fn append(
         &mut self,
         worker: usize,
-        (): &(),
+        _: &bool,
         digest: &Digest,
         _: Origin<'_>,
     ) -> Result<(), ReadError> {
@@ -91,7 +107,12 @@ impl Baskets {
         Ok(())
     }
 
-    pub(super) fn finish(mut self, workers: Vec<Worker>) -> Result<Kept, ReadError> {
+    pub(super) fn finish(
+        mut self,
+        workers: Vec<Worker>,
+        reading: &mut Reading,
+    ) -> Result<Kept, ReadError> {
+        reading.left_out.totals += workers.iter().map(|worker| worker.totals).sum::<u64>();
         let numbering = Numbering::new(workers.iter().map(|worker| &worker.dictionary));
         if self.spill.has_begun() {
             self.hand_over()?;
@@ -101,4 +122,11 @@ impl Baskets {
         let transactions = Transactions::from_parts(self.bounds, items, numbering.catalog.len());
         Ok(Dataset::new(numbering.catalog, transactions).into())
     }
+}
+
+/// Whether `row` is one of totals. With no number beside it, "Total" is an item like any other.
+#[inline]
+fn sums_up(row: &Record<'_>) -> bool {
+    let cells = || row.cells().map(|cell| cell.trimmed());
+    is_total(cells()) && cells().flatten().any(u8::is_ascii_digit)
 }

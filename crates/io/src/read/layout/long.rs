@@ -75,8 +75,12 @@ impl Assembler for Long {
             if !names.fit(&record)? {
                 continue;
             }
-            if record.cell(columns.item).trimmed().is_empty() {
-                worker.left_out.no_item += u64::from(!record.is_blank());
+            let has = |column| !record.cell(column).trimmed().is_empty();
+            let has_item = has(columns.item);
+            // A list is a transaction even if it is empty.
+            if !has_item && !columns.list_id.is_some_and(has) {
+                worker.left_out.no_item +=
+                    u64::from(columns.list_id.is_some() || !record.is_blank());
                 continue;
             }
             let mut quantity = None;
@@ -90,8 +94,10 @@ impl Assembler for Long {
             if !goes_on && columns.is_header(&record) {
                 worker.left_out.headers += 1;
             } else if goes_on || worker.start_run(&record, &columns.keys, digest)? {
-                worker.add_item(&record, columns, digest)?;
-                digest.quantities.extend(quantity);
+                if has_item {
+                    worker.add_item(&record, columns, digest)?;
+                    digest.quantities.extend(quantity);
+                }
                 run_start = Some(record);
             }
         }

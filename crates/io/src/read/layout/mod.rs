@@ -45,8 +45,14 @@ impl Assembly {
         Ok(Self { room, time_format: TimeFormat::new(options)?, state: None })
     }
 
-    /// Adds the transactions of one file.
-    pub(super) fn add(&mut self, source: impl Source, shape: &Shape) -> Result<(), ReadError> {
+    /// Adds the transactions of one file. `drops_totals` is for plain baskets, which have no
+    /// columns to say so.
+    pub(super) fn add(
+        &mut self,
+        source: impl Source,
+        shape: &Shape,
+        drops_totals: bool,
+    ) -> Result<(), ReadError> {
         let (threads, room) = (0..rayon::current_num_threads(), &self.room);
         let state = self.state.get_or_insert_with(|| match shape {
             Shape::Baskets => State::Baskets(
@@ -69,7 +75,7 @@ impl Assembly {
         match (state, shape) {
             (State::Baskets(baskets, workers), Shape::Baskets) => {
                 baskets.expect_bytes(source.size());
-                pipeline::run(source, &(), &mut **baskets, workers, room)
+                pipeline::run(source, &drops_totals, &mut **baskets, workers, room)
             }
             (State::Rows(rows, workers), Shape::Rows(columns)) => {
                 pipeline::run(source, columns, &mut **rows, workers, room)
@@ -91,7 +97,7 @@ impl Assembly {
     /// The data set, if any file was added.
     pub(super) fn finish(self, reading: &mut Reading) -> Result<Option<Kept>, ReadError> {
         let dataset = match self.state {
-            Some(State::Baskets(baskets, workers)) => baskets.finish(workers).map(Some),
+            Some(State::Baskets(baskets, workers)) => baskets.finish(workers, reading).map(Some),
             Some(State::Rows(rows, workers)) => rows.0.finish(workers, reading).map(Some),
             Some(State::Long(long, workers)) => long.finish(workers, reading).map(Some),
             Some(State::Table(table, workers)) => {

@@ -88,6 +88,15 @@ pub(super) fn doubt(
     }
 }
 
+/// Whether a row such as `Total,3` can be no basket, since no other mixes words and numbers.
+pub(in crate::read) fn totals_stand_out(sample: &Sample) -> bool {
+    // The first row may be a title.
+    let items = || sample.above_total().iter().skip(1).flat_map(SampleRow::values);
+    !sample.is_fimi
+        && items().next().is_some()
+        && (!items().any(is_number) || (!sample.is_words && items().all(is_number)))
+}
+
 /// Where `names` begin to run like `Item 1, Item 2…`, if they end so and are no items of `rows`.
 fn numbered_from(names: &[String], rows: &[SampleRow]) -> Option<usize> {
     let parts: Vec<_> = names.iter().map(|name| stem_and_number(name)).collect();
@@ -134,9 +143,10 @@ fn has_digit(text: &str) -> bool {
 }
 
 /// The rows of titles at the top. Since a basket may hold just one item, a title must be a
-/// comment, or text above the file's one blank line, and have no item of the rows below.
+/// comment, text above the file's one blank line, or text above nothing but numbers, and have no
+/// item of the rows below.
 fn titles(sample: &Sample) -> usize {
-    let rows = &sample.rows;
+    let rows = sample.above_total();
     let is_comment = |row: &&SampleRow| row.cell(0).split(' ').next() == Some("#");
     let gaps: Vec<_> =
         (1..rows.len()).filter(|&row| rows[row - 1].lines.end < rows[row].lines.start).collect();
@@ -144,8 +154,16 @@ fn titles(sample: &Sample) -> usize {
         1 => row.cell(0).contains(' '),
         _ => sample.is_words && !is_number(row.cell(0)),
     };
+    let heads_numbers = |first: &SampleRow| {
+        let words = first.values().flat_map(str::split_whitespace);
+        !sample.is_fimi
+            && is_phrase(first)
+            && words.filter(|word| !has_digit(word)).count() > 1
+            && rows[1..].iter().flat_map(SampleRow::values).all(is_number)
+    };
     let count = match gaps[..] {
         [gap] if rows[..gap].iter().all(|row| is_comment(&row) || is_phrase(row)) => gap,
+        _ if rows.first().is_some_and(heads_numbers) => 1,
         _ => rows.iter().take_while(is_comment).count(),
     };
     let (titles, data) = rows.split_at(count);

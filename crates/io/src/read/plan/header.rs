@@ -58,16 +58,14 @@ impl<'a> Header<'a> {
     /// The header that follows some titles, or that is made up for the data that does.
     pub(super) fn below(sample: &'a Sample, title_rows: usize, is_in_file: bool) -> Self {
         let first = &sample.rows[title_rows];
-        let (names, data, lines_before_data) = if !is_in_file {
-            let names = (1..=first.cells.len()).map(|number| format!("c{number}")).collect();
-            (names, &sample.rows[title_rows..], first.lines.start)
+        let (names, lines_before_data) = if is_in_file {
+            (first.cells.clone(), first.lines.end)
         } else {
-            (first.cells.clone(), &sample.rows[title_rows + 1..], first.lines.end)
+            let names = (1..=first.cells.len()).map(|number| format!("c{number}")).collect();
+            (names, first.lines.start)
         };
-        let data = match data {
-            [rows @ .., last] if last.is_total() => rows,
-            _ => data,
-        };
+        let data =
+            sample.above_total().get(title_rows + usize::from(is_in_file)..).unwrap_or_default();
         Self { names, is_in_file, data, title_rows, lines_before_data }
     }
 

@@ -20,6 +20,8 @@ pub(in crate::read) struct LongColumns {
     pub(in crate::read) label: Option<usize>,
     pub(in crate::read) quantity: Option<(usize, Decimal)>,
     pub(in crate::read) is_fuzzy: bool,
+    /// Where the items are the elements of lists, the column that is empty only for a null.
+    pub(in crate::read) list_id: Option<usize>,
 }
 
 impl LongColumns {
@@ -65,7 +67,7 @@ impl LongColumns {
         let time = time_columns(header, options, is_free)?;
         let quantity = quantity.map(|column| (column, header.decimals(options)[column]));
         let keys = Keys { names: Names::of(header), id, time };
-        Ok(Self { keys, item, label, quantity, is_fuzzy: options.fuzzy })
+        Ok(Self { keys, item, label, quantity, is_fuzzy: options.fuzzy, list_id: None })
     }
 
     /// Whether `record` is the header over again.

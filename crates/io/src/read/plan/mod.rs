@@ -15,6 +15,7 @@ mod table;
 use std::fmt;
 
 use self::advice::refusal;
+pub(super) use self::baskets::totals_stand_out;
 use self::header::Header;
 pub(super) use self::keys::Keys;
 pub(super) use self::long::LongColumns;

@@ -38,6 +38,14 @@ impl Sample {
         commonest(&self.rows, measure)
     }
 
+    /// The rows, without a last one of totals.
+    pub(super) fn above_total(&self) -> &[SampleRow] {
+        match &self.rows[..] {
+            [rows @ .., last] if last.is_total() => rows,
+            rows => rows,
+        }
+    }
+
     /// The first row that has every column that `options` give by name, if they give any.
     pub(in crate::read) fn row_with_columns(&self, options: &ReadOptions) -> Option<usize> {
         if self.has_names {

@@ -42,6 +42,9 @@ fn a_title_is_told_from_a_basket_of_one_item() {
         ("Sales in May\n\n", "rye bread,jam\njam\n", 20),
         ("# Saved today\n", "rye bread,jam\njam\n", 20),
         ("Sales in May\n\n", "1 2\n2\n", 20),
+        ("Sales in May\n", "1 2\n2\n", 20),
+        ("Sales in May\n", "1,2\n2\n", 20),
+        ("tea 1\n", "1 2\n2\n", 21),
         ("rye bread\n\n", "rye bread,jam\njam\n", 21),
         ("green tea\n", "rye bread,jam\njam\n", 21),
         ("a b\n\n", "c d\nd\n", 21),
@@ -49,6 +52,29 @@ fn a_title_is_told_from_a_basket_of_one_item() {
         let loaded = load("a", top.to_owned() + &rows.repeat(10), &no_options()).unwrap();
         assert_eq!(loaded.dataset.transactions().len(), transactions, "{top:?}");
         assert_eq!(loaded.reading.to_string().contains("1 row of titles"), transactions == 20);
+    }
+}
+
+#[test]
+fn a_row_of_totals_is_left_out_where_it_can_be_no_basket() {
+    let words = "rye bread,jam,tea\njam\n";
+    for (top, rows, end, is_basket) in [
+        ("", words, "Total,3\n", false),
+        ("", words, "SUM:,3,1.5\n,,\n", false),
+        ("Sales in May\n\n", words, "\nTotal,3\n", false),
+        ("", "1,2,4\n2\n", "Total,3\n", false),
+        ("", words, "Total\n", true),
+        ("", words, "Total,jam\n", true),
+        ("", "tea,7,jam\njam\n", "Total,7\n", true),
+    ] {
+        // The end is in the sample, and then far past it.
+        for times in [10, 20_000] {
+            let text = [top, &rows.repeat(times), end].concat();
+            let Loaded { dataset, reading } = load("a.csv", text, &no_options()).unwrap();
+            assert_eq!(dataset.transactions().len(), 2 * times + usize::from(is_basket), "{end}");
+            assert_eq!(dataset.catalog().len(), 3 + usize::from(is_basket), "{end}");
+            assert_eq!(reading.to_string().contains("1 row of totals"), !is_basket, "{end}");
+        }
     }
 }
 

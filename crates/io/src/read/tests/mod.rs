@@ -1,6 +1,8 @@
 //! Tests that read whole files.
 
 mod arff;
+#[cfg(feature = "arrow")]
+mod arrow;
 mod baskets;
 mod encodings;
 mod files;

@@ -4,9 +4,10 @@
 //! thread decodes the items of a batch, another decodes the ids of the next.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Cursor, Table, Value};
+use crate::lock::lock;
 use crate::read::error::{Origin, Problem, ReadError};
 use crate::read::pipeline::Source;
 use crate::read::records::Records;
@@ -29,6 +30,8 @@ pub(super) struct Spans {
     values: Vec<[u32; 2]>,
     /// In a column of lists, where each begins in `values`.
     list_starts: Vec<usize>,
+    /// The rows that hold a list and not a null, ascending.
+    real_lists: Vec<usize>,
 }
 
 impl Cells<'_> {
@@ -38,7 +41,7 @@ impl Cells<'_> {
         rows: usize,
         text: &mut Vec<u8>,
     ) -> Result<Spans, Problem> {
-        let spans = Spans { values: Vec::with_capacity(rows), list_starts: Vec::new() };
+        let spans = Spans { values: Vec::with_capacity(rows), ..Spans::default() };
         let mut cells = Cells { text, spans };
         cursor.read(rows, &mut cells)?;
         if cells.text.len() > MAX_BATCH_TEXT {
@@ -47,10 +50,16 @@ impl Cells<'_> {
         Ok(cells.spans)
     }
 
-    /// Begins the next row of a column of lists. An empty list holds one null.
+    /// Begins the next row of a column of lists. A null or an empty list holds one null.
     #[inline]
     pub(in crate::read) fn start_list(&mut self) {
         self.spans.list_starts.push(self.spans.values.len());
+    }
+
+    /// Says that the row just begun is no null, so it is a transaction even with no items.
+    #[inline]
+    pub(in crate::read) fn confirm_list(&mut self) {
+        self.spans.real_lists.push(self.spans.list_starts.len() - 1);
     }
 
     #[inline]
@@ -75,6 +84,12 @@ impl Spans {
         let Some(&start) = self.list_starts.get(row) else { return &self.values[row..=row] };
         &self.values[start..self.list_starts.get(row + 1).map_or(self.values.len(), |&end| end)]
     }
+
+    /// Whether a row holds a list, be it empty.
+    pub(super) fn has_list(&self, row: usize) -> bool {
+        let has_text = || self.list(row).iter().any(|[start, end]| start < end);
+        row < self.list_starts.len() && (has_text() || self.real_lists.binary_search(&row).is_ok())
+    }
 }
 
 /// How the rows of a table become records.
@@ -84,7 +99,8 @@ pub(super) struct Arrangement {
     pub(super) width: usize,
     /// The rows of titles and header, which become blank.
     pub(super) skipped: usize,
-    /// The column whose elements each make a record, which then ends in its row's id.
+    /// The column whose elements each make a record, which then ends in its row's id. A null makes
+    /// one record, with no id.
     pub(super) list: Option<usize>,
     /// Tells this table's row ids from those of the tables before it.
     pub(super) number: usize,
@@ -172,7 +188,7 @@ impl Turnstile {
         while self.rows_read.load(Ordering::Acquire) != turn {
             std::thread::yield_now();
         }
-        let mut cursor = self.cursor.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cursor = lock(&self.cursor);
         let spans = Cells::read(&mut **cursor, rows, text);
         drop(cursor);
         self.rows_read.store(turn + rows, Ordering::Release);
@@ -199,8 +215,10 @@ impl Arrangement {
         for row in skipped..rows {
             columns().for_each(|(column, spans)| cells[column] = spans.list(row)[0]);
             let start = records.text.len() as u32;
-            Value::Integer(self.number as i64).spell(&mut records.text);
-            Value::Integer(-1 - (first_row + row) as i64).spell(&mut records.text);
+            if lists.has_list(row) {
+                Value::Integer(self.number as i64).spell(&mut records.text);
+                Value::Integer(-1 - (first_row + row) as i64).spell(&mut records.text);
+            }
             cells[self.width] = [start, records.text.len() as u32];
             let line = records.lines;
             for &element in lists.list(row) {

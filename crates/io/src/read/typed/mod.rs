@@ -71,14 +71,13 @@ impl Loader<'_> {
 
         let list = lists::item_column(&columns, &rows, options).map_err(in_file)?;
         let for_lists = list.map(|list| lists::as_long(list, &mut rows, options));
-        let plan = plan::choose(
-            Sample { has_names: header_lines > 0, ..Sample::of(rows) },
-            name,
-            for_lists.as_ref().unwrap_or(options),
-        )?;
+        let sample = Sample { has_names: header_lines > 0, ..Sample::of(rows) };
+        let drops_totals = plan::totals_stand_out(&sample);
+        let plan = plan::choose(sample, name, for_lists.as_ref().unwrap_or(options))?;
         let Some(mut plan) = plan else { return Ok(()) };
-        // An element called "total" is an item, and no row of totals.
         if let (Some(_), Shape::Long(long)) = (list, &mut plan.shape) {
+            long.list_id = Some(columns.len());
+            // An element called "total" is an item, and no row of totals.
             long.keys.names.keep_all_rows();
         }
         let mut needed =
@@ -96,7 +95,7 @@ impl Loader<'_> {
         self.reading.add_file(format!("{}{manner}, {plan}", table.describe()), plan.title_rows);
         let skipped = plan.lines_before_data.saturating_sub(header_lines) as usize;
         let arrangement = Arrangement { needed, width: columns.len(), skipped, list, number };
-        self.assembly.add(Batches::new(table, name, arrangement), &plan.shape)
+        self.assembly.add(Batches::new(table, name, arrangement), &plan.shape, drops_totals)
     }
 }
 
@@ -129,7 +128,8 @@ fn first_rows(
                     String::from_utf8_lossy(&text[start..end]).trim().to_owned()
                 });
                 let cells: Vec<_> = cells.collect();
-                if cells.iter().any(|cell| !cell.is_empty()) {
+                let has_list = || columns.iter().any(|spans| spans.has_list(row));
+                if cells.iter().any(|cell| !cell.is_empty()) || has_list() {
                     sample.push(SampleRow { cells, lines: line..line.saturating_add(1) });
                 }
                 line = line.saturating_add(1);

@@ -8,7 +8,7 @@ mod regroup;
 mod segment;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use basketry_model::{Block, Blocks, Catalog, Clock, StorageError, Time, Transactions};
 
@@ -16,6 +16,7 @@ pub(super) use self::segment::Run;
 use self::segment::{Extent, Key, Segment, Segments};
 use super::items::{Numbering, Occurrences, Sieve};
 use super::runs::ascend;
+use crate::lock::lock;
 use crate::read::error::Problem;
 use crate::read::room::{Kept, Room, Size};
 
@@ -142,10 +143,9 @@ impl Blocks for Logged {
         let Segment { mut bounds, mut items, times, .. } =
             self.segments.load(self.extents[number], &self.key, false)?;
         if let Some(sieves) = &self.sieves {
-            let idle = || sieves.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut sieve = idle().pop().unwrap_or_default();
+            let mut sieve = lock(sieves).pop().unwrap_or_default();
             sieve.sift(&mut items, &mut bounds, self.catalog.len(), None);
-            idle().push(sieve);
+            lock(sieves).push(sieve);
         }
         let transactions = Transactions::from_parts(bounds, items, self.catalog.len());
         Ok(Block { transactions, times })
