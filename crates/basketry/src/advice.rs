@@ -4,7 +4,9 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use basketry_model::{Fraction, ItemId, Measure, MinSupport, Progress, Row, Rows, Schema, Target};
+use basketry_model::{
+    Fraction, ItemId, Lengths, Measure, MinSupport, Progress, Row, Rows, Schema, Target,
+};
 use basketry_rules::measures::{
     CONFIDENCE, COUNT, COVERAGE, SUPPORT, WEIGHTED_CONFIDENCE, WEIGHTED_SUPPORT,
 };
@@ -189,43 +191,45 @@ fn higher_count(search: Search<'_>) -> Remedy {
 /// that is not enough, with all of them eased.
 pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
     let _span = tracing::info_span!("find the closest").entered();
-    patiently(search, |search| {
-        if let Some(filtered) = filters::closest(search) {
-            return Some(filtered);
-        }
-        let search = search.unfiltered();
-        if search.scope.options.negative {
-            return best_at_lower_count(search.up_to_length(search.shortest()), &COVERAGE, schema);
-        }
-        if search.scope.kind == Kind::Indirect {
-            return indirect::closest(search, schema);
-        }
-        let (is_rule, is_dated) = (search.scope.kind == Kind::Rules, search.scope.dating.is_some());
-        let best = |search: Search<'_>, measure| best(search, measure, schema);
-        // The shortest results have the greatest counts, and are the cheapest to find.
-        let short = search.up_to_length(search.shortest());
-        let is_weighted = search.scope.weights.is_some();
-        let (likeliest, support, confidence) = match is_weighted {
-            true => (search, &WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE),
-            false => (short, &SUPPORT, &CONFIDENCE),
-        };
-        let by_count = |search: Search<'_>| {
-            let rungs = ladder::counts(search.total());
-            let eased = rungs.into_iter().map(|count| search.with(|it| it.support.count = count));
-            best(strictest(eased)?, &COUNT)
-        };
-        let by_support = || {
-            let rungs = search.supports().into_iter();
-            let eased = rungs.map(|share| likeliest.with(|it| it.support.share = share));
-            best(strictest(eased)?, support)
-        };
-        let unshared = short.with(|it| it.support.share = Fraction::ZERO);
-        let loosest = unshared
-            .with(|it| (it.confidence, it.span, it.surge) = (Fraction::ZERO, 1, Fraction::ZERO));
+    patiently(search, |search| at_lower_thresholds(search, schema))
+        .or_else(|| patiently(search, |search| at_lower_length(search, schema)))
+}
 
-        (is_rule
-            .then(|| best(search.with(|it| it.confidence = Fraction::ZERO), confidence))
-            .flatten())
+fn at_lower_thresholds(search: Search<'_>, schema: &Schema) -> Option<String> {
+    if let Some(filtered) = filters::closest(search) {
+        return Some(filtered);
+    }
+    let search = search.unfiltered();
+    if search.scope.options.negative {
+        return best_at_lower_count(search.up_to_length(search.shortest()), &COVERAGE, schema);
+    }
+    if search.scope.kind == Kind::Indirect {
+        return indirect::closest(search, schema);
+    }
+    let (is_rule, is_dated) = (search.scope.kind == Kind::Rules, search.scope.dating.is_some());
+    let best = |search: Search<'_>, measure| best(search, measure, schema);
+    // The shortest results have the greatest counts, and are the cheapest to find.
+    let short = search.up_to_length(search.shortest());
+    let is_weighted = search.scope.weights.is_some();
+    let (likeliest, support, confidence) = match is_weighted {
+        true => (search, &WEIGHTED_SUPPORT, &WEIGHTED_CONFIDENCE),
+        false => (short, &SUPPORT, &CONFIDENCE),
+    };
+    let by_count = |search: Search<'_>| {
+        let rungs = ladder::counts(search.total());
+        let eased = rungs.into_iter().map(|count| search.with(|it| it.support.count = count));
+        best(strictest(eased)?, &COUNT)
+    };
+    let by_support = || {
+        let rungs = search.supports().into_iter();
+        let eased = rungs.map(|share| likeliest.with(|it| it.support.share = share));
+        best(strictest(eased)?, support)
+    };
+    let unshared = short.with(|it| it.support.share = Fraction::ZERO);
+    let loosest = unshared
+        .with(|it| (it.confidence, it.span, it.surge) = (Fraction::ZERO, 1, Fraction::ZERO));
+
+    (is_rule.then(|| best(search.with(|it| it.confidence = Fraction::ZERO), confidence)).flatten())
         .or_else(|| {
             (is_dated || is_weighted)
                 .then(|| by_support().or_else(|| by_count(likeliest)))
@@ -233,7 +237,16 @@ pub(crate) fn closest(search: Search<'_>, schema: &Schema) -> Option<String> {
         })
         .or_else(|| by_count(unshared))
         .or_else(|| (is_rule || is_dated).then(|| by_count(loosest)).flatten())
-    })
+}
+
+/// The commonest of the longest results, when nothing is as long as `--min-length` asks.
+fn at_lower_length(search: Search<'_>, schema: &Schema) -> Option<String> {
+    let given = search.thresholds.lengths;
+    let shorter = search.scope.kind.shortest()..given.min().min(schema.catalog.len() + 1);
+    let eased = |min| search.with(|it| it.lengths = Lengths::new(Some(min), Some(given.max())));
+    let found = strictest(shorter.map(eased))?;
+    let (row, min) = (best(found, &COUNT, schema)?, found.thresholds.lengths.min());
+    Some(format!("{row}, with --min-length {min}"))
 }
 
 /// The result of `search` that has the greatest `measure`, in words.

@@ -8,7 +8,7 @@ use basketry_model::{
 };
 
 use crate::error::refuse;
-use crate::{Error, Options, TimeModel};
+use crate::{Error, Kind, Options, TimeModel};
 
 const DEFAULT_SPAN_IN_DAYS: u32 = 7;
 
@@ -141,13 +141,19 @@ fn ring(options: &Options) -> Option<Ring> {
 }
 
 /// Checks what can be checked without the data.
-pub(crate) fn check(options: &Options) -> Result<(), Error> {
+pub(crate) fn check(kind: Kind, options: &Options) -> Result<(), Error> {
     let temporal = [
         ("--granule", options.granule.is_some()),
         ("--min-span", options.min_span.is_some()),
         ("--active-since", options.active_since.is_some()),
     ];
-    if let Some((flag, _)) = temporal.iter().find(|(_, given)| *given && options.when.is_none()) {
+    let given = temporal.iter().find(|(_, given)| *given).map(|&(flag, _)| flag);
+    if let Some(flag) = given.or(options.min_surge.map(|_| "--min-surge"))
+        && kind == Kind::Indirect
+    {
+        refuse!("{flag} does not apply to indirect associations, which ignore time");
+    }
+    if let Some(flag) = given.filter(|_| options.when.is_none()) {
         refuse!("{flag} needs --when lifespan or --when periods");
     }
     if options.min_span == Some(0) {

@@ -8,6 +8,10 @@ use crate::search::{Halt, Search};
 /// A chosen support gives at most this many results, unless it would then give very few.
 const USEFUL_MOST: u64 = 3000;
 const USEFUL_LEAST: u64 = 100;
+/// Fewer transactions than this back a rule so thinly that chance alone can give it a great lift.
+const FIRM_COUNT: u64 = 30;
+/// A chosen support rises towards that count for as long as it leaves this many rules.
+const ENOUGH_RULES: u64 = 200;
 /// However few rules a trial allows, they may come from this many itemsets.
 const TRIAL_ITEMSETS: u64 = 300_000;
 
@@ -39,12 +43,24 @@ pub(crate) fn useful_support(search: Search<'_>) -> Fraction {
     let Some((rung, results)) = found else {
         return rungs[rungs.len() - 1];
     };
+    if search.scope.kind == Kind::Rules && search.scope.weights.is_none() && results >= ENOUGH_RULES
+    {
+        return firmest(&rungs[rung..], search.total(), useful);
+    }
     // The next rung down has too many. It is the nearer if it is over by a smaller factor.
     let nearer = USEFUL_MOST * USEFUL_LEAST / results.max(1);
     match rungs[..rung].last() {
         Some(&lower) if results < USEFUL_LEAST && trial(lower, nearer) > Some(results) => lower,
         _ => rungs[rung],
     }
+}
+
+/// The highest rung that has enough rules, as the first does, and is no higher than a firm count
+/// needs. Rules come by lift, so the rarest would otherwise be the first that anyone sees.
+fn firmest(rungs: &[Fraction], total: u64, test: impl Fn(Fraction) -> Option<u64>) -> Fraction {
+    let thin = rungs.partition_point(|share| share.least_count(total) < FIRM_COUNT);
+    let higher = &rungs[1..rungs.len().min(thin + 1)];
+    rungs[higher.partition_point(|&share| test(share) >= Some(ENOUGH_RULES))]
 }
 
 /// The rung with the most results, going down until there are plenty or `test` fails. Bisection

@@ -10,6 +10,8 @@ use crate::Error;
 use crate::error::refuse;
 
 const SUGGESTIONS: usize = 3;
+/// More attributes than this are no help as a list.
+const MOST_LISTED: usize = 30;
 /// The Jaro-Winkler similarity below which a name is no likely reading.
 const LEAST_SIMILARITY: f64 = 0.75;
 
@@ -49,8 +51,12 @@ impl<'a> Names<'a> {
             });
             let attributes = catalog.attributes().iter().map(|attribute| attribute.name.as_str());
             let noun = if attributes.len() == 0 { "item" } else { "item or attribute" };
-            let suggestions = suggestions(name, attributes.chain(items.flatten()));
-            Error::Usage(format!("{flag} {name:?}: the data has no such {noun}{suggestions}"))
+            let mut help = suggestions(name, attributes.clone().chain(items.flatten()));
+            if help.is_empty() && (1..=MOST_LISTED).contains(&attributes.len()) {
+                let listed = Vec::from_iter(attributes.map(|name| format!("{name:?}")));
+                help = format!(". Its attributes are {}", listed.join(", "));
+            }
+            Error::Usage(format!("{flag} {name:?}: the data has no such {noun}{help}"))
         })
     }
 

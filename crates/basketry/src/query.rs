@@ -44,7 +44,7 @@ impl Query {
         check_lengths(kind, &options)?;
         indirect::check(kind, &options)?;
         negative::check(kind, &options)?;
-        dating::check(&options)?;
+        dating::check(kind, &options)?;
         constraints::check(kind, &options)?;
         numbers::check(&options)?;
         check_target(kind, &options)?;

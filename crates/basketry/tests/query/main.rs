@@ -203,6 +203,19 @@ fn a_chosen_support_gives_a_useful_number_of_results() {
 }
 
 #[test]
+fn a_chosen_support_leaves_out_rare_rules_unless_the_others_are_few() {
+    let least_count = |common_pairs: usize| {
+        let pair = |name: usize, times| vec![[format!("a{name}"), format!("b{name}")]; times];
+        let baskets = (0..common_pairs).flat_map(|name| pair(name, 40)).chain(pair(999, 9));
+        let data = Dataset::from_baskets(baskets);
+        let (rules, _) = collect(Kind::Rules, Options::default(), &data).unwrap();
+        (rules.len(), rules.iter().map(|row| row.count as u64).min())
+    };
+    assert_eq!(least_count(100), (200, Some(40)));
+    assert_eq!(least_count(99), (200, Some(9)));
+}
+
+#[test]
 fn a_chosen_support_is_never_met_by_a_single_basket() {
     let data = Dataset::from_baskets([vec!["a", "b", "c", "d"], vec!["a"], vec!["e"], vec!["f"]]);
     let (results, _) = collect(Kind::Itemsets, Options::default(), &data).unwrap();
@@ -286,7 +299,10 @@ fn an_empty_result_says_what_came_closest() {
     let certain = Options { min_confidence: Some(Fraction::ONE), ..at_count(1) };
     assert_eq!(closest(Kind::Rules, certain).unwrap(), rule);
     assert!(closest(Kind::Rules, at_count(3)).unwrap().ends_with("count 2"));
-    assert_eq!(closest(Kind::Itemsets, Options { min_length: Some(3), ..at_count(1) }), None);
+    for min_length in [Some(3), Some(usize::MAX)] {
+        let longest = closest(Kind::Itemsets, Options { min_length, ..at_count(1) }).unwrap();
+        assert_eq!(longest, r#"{"a", "b"}, support 33.3%, count 2, with --min-length 2"#);
+    }
     assert_eq!(closest(Kind::Itemsets, at_count(1)), None);
 }
 
