@@ -1,6 +1,7 @@
 //! The `basketry` command: flags in, results on standard output, and a summary on standard error.
 
 mod allocator;
+mod completions;
 mod convert;
 mod destination;
 mod failure;

@@ -75,9 +75,16 @@ impl Recommend {
             messages.reading(&loaded.reading);
             messages.during("Recommending", None, || recommender.for_data(&loaded.dataset))
         };
-        destination.write(&ManuallyDrop::new(rows))?;
+        let rows = ManuallyDrop::new(rows);
+        destination.write(&rows)?;
         messages.note(format_args!("Using {}", recommender.settings()));
-        coverage.notes().iter().for_each(|note| messages.note(note));
+        let notes = coverage.notes();
+        notes.iter().for_each(|note| messages.note(note));
+        if rows.is_empty() && notes.is_empty() {
+            messages.note(
+                "No rule in use adds an item: save more with a lower --min-confidence or --min-support",
+            );
+        }
         messages.found(coverage.found(), destination.path());
         Ok(())
     }

@@ -7,18 +7,16 @@ use std::sync::{Mutex, PoisonError};
 use basketry::io::{Format, Stream, counted};
 use basketry::model::Progress;
 use basketry::{Job, Kind, Query, Report, Summary};
-use clap::CommandFactory;
 
 use crate::destination::{Destination, open, replace};
 use crate::failure::Failure;
 use crate::flags::{Cli, Command, Mining};
-
 use crate::messages::Messages;
 use crate::{allocator, inspect};
 
 pub(crate) fn run(Cli { command, general }: Cli) -> Result<(), Failure> {
     let messages = &Messages::start(&general);
-    if !matches!(command, Command::Generate(_) | Command::Completions { .. }) {
+    if !matches!(command, Command::Generate(_) | Command::Completions(_)) {
         // As one of the pool, this thread need not hand each job over and sleep until it is done.
         rayon::ThreadPoolBuilder::new()
             .num_threads(general.threads.map_or(0, usize::from))
@@ -33,12 +31,7 @@ pub(crate) fn run(Cli { command, general }: Cli) -> Result<(), Failure> {
         Command::Inspect(source) => inspect::run(&source, messages),
         Command::Convert(flags) => flags.run(messages),
         Command::Generate(flags) => flags.run(messages),
-        Command::Completions { shell } => {
-            // clap_complete panics if it cannot write, as to a closed pipe.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "basketry", &mut script);
-            replace(None, |output| output.write_all(&script))
-        }
+        Command::Completions(flags) => flags.run(),
     }
 }
 

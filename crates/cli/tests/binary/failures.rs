@@ -41,6 +41,8 @@ fn bad_usage_is_refused_before_the_input_is_read() {
         ("rules --max-results many", "--max-results"),
         ("rules --delimiter two", "--delimiter"),
         ("indirect --when periods", "--when does not apply"),
+        ("indirect --granule week", "--granule does not apply"),
+        ("indirect --min-surge 2", "--min-surge does not apply"),
         ("indirect --min-confidence 0.5", "applies to rules"),
         ("indirect --format fimi", "--format csv"),
         ("indirect --max-length 2", "the least is 3"),
@@ -62,6 +64,31 @@ fn settings_that_do_not_suit_the_file_are_bad_usage() {
     folder.assert_fails("rules drinks.csv --exclude B", 2, "Did you mean \"b\"?");
     folder.assert_fails("rules drinks.csv --when periods", 2, "--time");
     folder.assert_fails("rules christmas.csv --id sale --item goods", 2, "goods");
+    folder.write("people.csv", "job,town\ncook,Bath\nvet,York\n");
+    let arguments = "rules people.csv --layout table --consequent-from income=*";
+    folder.assert_fails(arguments, 2, r#"Its attributes are "job", "town""#);
+}
+
+#[test]
+fn each_pair_of_flags_works_or_is_refused_by_name() {
+    let flags = "--target closed,--target maximal,--min-length 3,--max-length 2,--include b,\
+                 --consequent c,--max-basket-size 2,--min lift=1,--non-redundant,--significant 0.5,\
+                 --negative,--when periods,--when lifespan,--weights weights.csv,--algorithm dic,\
+                 --memory 1K,--format count,--format html,--measures all,--sort none,--top 2";
+    let flags = Vec::from_iter(flags.split(','));
+    let name = |flag: &'static str| flag.split(' ').next().unwrap();
+    let folder = Folder::new();
+    folder.write("weights.csv", "b,2\n");
+    for (place, first) in flags.iter().enumerate() {
+        for second in &flags[..place] {
+            let outcome = folder.run(&format!(
+                "rules christmas.csv --id sale --item product --time day --min-count 2 -q {first} {second}"
+            ));
+            let is_named = [first, second].iter().any(|flag| outcome.stderr.contains(name(flag)));
+            let is_refused = matches!(outcome.status, Some(2 | 3)) && is_named;
+            assert!(outcome.status == Some(0) || is_refused, "{first} {second}: {outcome:?}");
+        }
+    }
 }
 
 #[test]

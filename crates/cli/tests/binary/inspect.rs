@@ -35,8 +35,3 @@ fn names_cannot_steer_the_terminal() {
         assert!(text.contains(r"a\u{1b}[2J") && !text.contains(['\u{1b}', '\u{202e}']), "{text}");
     }
 }
-
-#[test]
-fn completions_know_the_flags() {
-    assert!(Folder::new().stdout("completions bash").contains("--min-support"));
-}

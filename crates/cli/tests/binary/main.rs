@@ -4,6 +4,7 @@ mod browser;
 mod convert;
 mod failures;
 mod generate;
+mod help;
 mod inspect;
 mod memory;
 mod numbers;

@@ -161,3 +161,10 @@ fn the_wrong_file_or_flag_is_named() {
         assert_says(&folder, arguments, status, message);
     }
 }
+
+#[test]
+fn no_recommendation_comes_with_its_reason() {
+    let folder = with_drinks();
+    folder.stdout("rules drinks.csv --min-count 4 -o few.bkr");
+    assert_says(&folder, "recommend few.bkr --basket b,c,m", 0, "No rule in use adds an item");
+}

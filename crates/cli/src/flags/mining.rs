@@ -1,91 +1,14 @@
-//! The flags, as they are typed. Their defaults and the checks on them belong to the libraries.
+//! The flags that `itemsets`, `rules` and `indirect` share, in the groups that their help shows.
 
 use std::path::PathBuf;
 
-use basketry::io::{
-    Format, Layout, Memory, ReadError, ReadOptions, read_memberships, read_weights,
-};
+use basketry::io::{Format, Memory, ReadError, read_memberships, read_weights};
 use basketry::miners::Partition;
 use basketry::model::{Fraction, Granularity, Moment, TNorm, Target};
 use basketry::{Algorithm, Bound, MaxLift, MaxResults, Options, TimeModel};
-use clap::{Arg, Args, Parser, Subcommand, value_parser};
-use clap_complete::Shell;
+use clap::Args;
 
-use crate::convert::Convert;
-use crate::generate::Generate;
-use crate::recommend::Recommend;
 use crate::source::Source;
-
-const EXAMPLES: &str = "\
-Examples:
-  basketry rules baskets.csv
-  basketry rules sales.csv --id Invoice --item Product --time Date --when periods
-
-Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 a limit was reached.";
-
-const ITEMSET_EXAMPLES: &str = "\
-Examples:
-  basketry itemsets baskets.csv --min-support 1% --min-length 2
-  basketry itemsets baskets.dat --min-count 100 --format count
-  basketry itemsets sales.csv --id Invoice --item Product --time Date --when lifespan";
-
-const RULE_EXAMPLES: &str = "\
-Examples:
-  basketry rules baskets.csv
-  basketry rules baskets.csv --min-support 0.5% --min-confidence 60% -o rules.csv
-  basketry rules sales.csv --id Invoice --item Product --time Date --when periods";
-
-const INDIRECT_EXAMPLES: &str = "\
-Examples:
-  basketry indirect baskets.csv
-  basketry indirect baskets.csv --min-support 0.5% --min-dependence 0.1 --max-pair-lift 0.8";
-
-/// The flags that only `indirect` takes, those that only `rules` takes, and those about time.
-const PAIR_FLAGS: &[&str] = &["max_pair_support", "max_pair_lift", "min_dependence"];
-const RULE_FLAGS: &[&str] = &["min_confidence", "negative", "non_redundant", "significant"];
-const SIDE_FLAGS: &[&str] = &["antecedent", "consequent", "antecedent_from", "consequent_from"];
-const TIME_FLAGS: &[&str] = &["when", "granule", "min_span", "active_since"];
-
-/// Finds what sells together, and when.
-#[derive(Parser)]
-#[command(name = "basketry", version, max_term_width = 100, after_help = EXAMPLES)]
-pub(crate) struct Cli {
-    #[command(subcommand)]
-    pub(crate) command: Command,
-    #[command(flatten)]
-    pub(crate) general: General,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Command {
-    /// Find the sets of items that often occur together
-    #[command(after_help = ITEMSET_EXAMPLES, allow_negative_numbers = true)]
-    #[command(mut_args(hiding(RULE_FLAGS)), mut_args(hiding(PAIR_FLAGS)))]
-    #[command(mut_args(hiding(SIDE_FLAGS)))]
-    Itemsets(Mining),
-    /// Find association rules: what else is in the transactions that hold some items
-    #[command(after_help = RULE_EXAMPLES, allow_negative_numbers = true)]
-    #[command(mut_args(hiding(PAIR_FLAGS)))]
-    Rules(Mining),
-    /// Find items that stand in for each other: they rarely meet, yet keep the same company
-    #[command(after_help = INDIRECT_EXAMPLES, allow_negative_numbers = true)]
-    #[command(mut_args(hiding(RULE_FLAGS)), mut_args(hiding(TIME_FLAGS)))]
-    #[command(mut_args(hiding(SIDE_FLAGS)))]
-    Indirect(Mining),
-    /// Find what to offer with a basket, from saved rules
-    Recommend(Recommend),
-    /// Show how a file is read, what is in it, and what is odd about it
-    Inspect(Source),
-    /// Save transactions in another format or layout, or as a .bkt snapshot that loads fast
-    Convert(Convert),
-    /// Make synthetic transactions, with times and planted seasons if asked
-    Generate(Generate),
-    /// Print a script that completes commands and flags in a shell
-    Completions {
-        #[arg(ignore_case = true)]
-        shell: Shell,
-    },
-}
 
 #[derive(Args)]
 pub(crate) struct Mining {
@@ -108,68 +31,10 @@ pub(crate) struct Mining {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Input (COL is a column's name, or its number from 1)")]
-pub(crate) struct Input {
-    /// A row is one transaction (baskets, one-hot), one item of it (long) or a record (table)
-    #[arg(long)]
-    layout: Option<Layout>,
-    /// The column, or columns, that tell transactions apart
-    #[arg(long, value_name = "COL", value_delimiter = ',')]
-    id: Vec<String>,
-    /// The column of items
-    #[arg(long, value_name = "COL")]
-    item: Option<String>,
-    /// The character between items, when the --item column holds whole baskets
-    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
-    split: Option<char>,
-    /// The column of names to show for the items
-    #[arg(long, value_name = "COL")]
-    label: Option<String>,
-    /// The column of quantities; rows with 0 or less are returns, and left out
-    #[arg(long, value_name = "COL")]
-    quantity: Option<String>,
-    /// Give each item fuzzy terms from its summed quantities
-    #[arg(long)]
-    fuzzy: bool,
-    /// Columns to leave out
-    #[arg(long, value_name = "COL", value_delimiter = ',')]
-    ignore: Vec<String>,
-    /// Columns of a table that get fuzzy terms, however few their values
-    #[arg(long, value_name = "COL", value_delimiter = ',')]
-    numeric: Vec<String>,
-    /// Columns of a table whose values are items, even if they are numbers
-    #[arg(long, value_name = "COL", value_delimiter = ',')]
-    categorical: Vec<String>,
-    /// The column of times, or DATE,TIME for two
-    #[arg(long, value_name = "COL", value_delimiter = ',')]
-    time: Vec<String>,
-    /// day-first, month-first, integer, or a pattern like %d/%m/%Y
-    #[arg(long, value_name = "FORMAT")]
-    time_format: Option<String>,
-    /// Convert times that have an offset to this zone, such as Europe/Paris or +02:00
-    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
-    time_zone: Option<String>,
-    /// The first row is data
-    #[arg(long)]
-    no_header: bool,
-    /// The character between cells, or tab, or space
-    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
-    delimiter: Option<char>,
-    /// The encoding of text, such as windows-1250, in place of a guess
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-    /// The sheet of a workbook, by name or number
-    #[arg(long, value_name = "SHEET")]
-    sheet: Option<String>,
-    /// The mark before decimals, where 1,234 could be read in two ways
-    #[arg(long, value_name = "CHAR")]
-    decimal: Option<char>,
-}
-
-#[derive(Args)]
 #[command(next_help_heading = "Thresholds (exact and inclusive)")]
 struct Thresholds {
-    /// Least share of transactions, as 0.01 or 1% [default: chosen]
+    /// Least share of transactions, as 0.01 or 1% [default: one that gives
+    /// hundreds to a few thousand results]
     #[arg(long, value_name = "SHARE")]
     min_support: Option<Fraction>,
     /// Least number of transactions [default: 1; with --when, 30; with --weights, 5]
@@ -333,47 +198,6 @@ pub(crate) struct Output {
     pub(crate) rows: Option<usize>,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "General", next_display_order = 100)]
-pub(crate) struct General {
-    /// Show no summary and no progress
-    #[arg(short, long, global = true)]
-    pub(crate) quiet: bool,
-    /// Show each phase and the time that it takes
-    #[arg(short, long, global = true)]
-    pub(crate) verbose: bool,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub(crate) threads: Option<u16>,
-}
-
-impl Input {
-    pub(crate) fn read_options(&self, needs_time: bool) -> ReadOptions {
-        let input = self;
-        ReadOptions {
-            layout: input.layout,
-            id: input.id.clone(),
-            item: input.item.clone(),
-            split: input.split,
-            label: input.label.clone(),
-            quantity: input.quantity.clone(),
-            fuzzy: input.fuzzy,
-            ignore: input.ignore.clone(),
-            numeric: input.numeric.clone(),
-            categorical: input.categorical.clone(),
-            time: input.time.clone(),
-            time_format: input.time_format.clone(),
-            needs_time,
-            time_zone: input.time_zone.clone(),
-            no_header: input.no_header,
-            delimiter: input.delimiter,
-            encoding: input.encoding.clone(),
-            sheet: input.sheet.clone(),
-            decimal: input.decimal,
-        }
-    }
-}
-
 impl Mining {
     pub(crate) fn needs_time(&self) -> bool {
         self.time.when.is_some()
@@ -438,19 +262,5 @@ impl Mining {
             algorithm: method.algorithm,
             block_size: method.block_size,
         })
-    }
-}
-
-/// Keeps flags out of a command's help. They still parse, so that the refusal can say why.
-fn hiding(ids: &'static [&str]) -> impl Fn(Arg) -> Arg {
-    |flag| if ids.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
-}
-
-/// A tab is hard to type in a shell, so it has names.
-fn delimiter(text: &str) -> Result<char, &'static str> {
-    match text.to_ascii_lowercase().as_str() {
-        "tab" | "\\t" => Ok('\t'),
-        "space" => Ok(' '),
-        _ => text.parse().map_err(|_| "give one character, or tab, or space"),
     }
 }
