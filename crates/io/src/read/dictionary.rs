@@ -39,11 +39,21 @@ impl Interner {
         piece(&self.text, &self.ends, number)
     }
 
+    /// Fetches into the cache what it will take to intern `keys`. Each takes three trips to memory,
+    /// and tight loops make many at once.
+    pub(super) fn warm<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) {
+        let hashes = Vec::from_iter(keys.map(|key| self.hasher.hash_one(key) as u32));
+        let find = |&hash: &u32| self.numbers.find(widen(hash), |entry| entry.hash == hash);
+        let entries = Vec::from_iter(hashes.iter().filter_map(find));
+        let texts = Vec::from_iter(entries.iter().map(|entry| self.get(entry.number as usize)));
+        std::hint::black_box(texts.iter().fold(0, |all, text| all ^ text.first().unwrap_or(&0)));
+    }
+
     #[inline]
     pub(super) fn intern(&mut self, key: &[u8]) -> usize {
         let Self { text, ends, numbers, hasher } = self;
         let hash = hasher.hash_one(key) as u32;
-        let widen = |hash| u64::from(hash) << 32 | u64::from(hash);
+
         let is_key = |entry: &Entry| piece(text, ends, entry.number as usize) == key;
         if let Some(entry) = numbers.find(widen(hash), is_key) {
             return entry.number as usize;
@@ -55,6 +65,11 @@ impl Interner {
         numbers.insert_unique(widen(hash), entry, |entry| widen(entry.hash));
         number
     }
+}
+
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 #[inline]

@@ -140,17 +140,30 @@ impl<'a> Covers<'a> {
         let scans = !cover.is_term() && scan_cost < others.len() * pair_cost;
         if scans {
             others.iter().for_each(|other| counts[other.index()] = 0.0);
-            let scan = |number: usize| {
-                self.transactions.get(number).iter().for_each(|other| counts[other.index()] += 1.0)
-            };
             match cover {
-                Cover::Bitmap(bits) => bits.iter_ones().for_each(scan),
-                _ => cover.list().into_iter().flatten().map(|&at| at as usize).for_each(scan),
+                Cover::Bitmap(bits) => self.tally(bits.iter_ones(), counts),
+                _ => self.tally(cover.list().into_iter().flatten().map(|&at| at as usize), counts),
             }
         }
         for &other in others.iter().filter(|other| !scans || self.covers[other.index()].is_term()) {
             let both = [cover, &self.covers[other.index()]];
             counts[other.index()] = self.count_common(both.into_iter(), 0..total);
+        }
+    }
+
+    /// Adds the items of some transactions to `counts`.
+    fn tally(&self, mut numbers: impl Iterator<Item = usize>, counts: &mut [f64]) {
+        /// They lie all over memory, and tight loops fetch this many at once.
+        const BATCH: usize = 64;
+        let (mut batch, mut baskets) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
+        loop {
+            batch.extend(numbers.by_ref().take(BATCH));
+            if batch.is_empty() {
+                return;
+            }
+            baskets.extend(batch.drain(..).map(|number| self.transactions.get(number)));
+            baskets.iter().for_each(|basket| _ = std::hint::black_box(basket.first().copied()));
+            baskets.drain(..).flatten().for_each(|item| counts[item.index()] += 1.0);
         }
     }
 }

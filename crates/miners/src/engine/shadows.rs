@@ -25,7 +25,8 @@ impl Shadows<'_> {
             .iter()
             .filter(|&&number| self.interval.holds(self.timeline.granules()[number as usize]));
         let mut baskets = within.map(|&number| self.basket(number));
-        let shortest = baskets.clone().min_by_key(|basket| basket.len()).unwrap_or_default();
+        // Any basket has every such item, and nearly all of the others are gone after a few more.
+        let shortest = baskets.clone().take(8).min_by_key(|it| it.len()).unwrap_or_default();
         let could_join = |item: &ItemId| {
             !items.contains(item)
                 && !self.task.excluded.contains(item)

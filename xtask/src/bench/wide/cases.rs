@@ -13,7 +13,7 @@ pub(super) struct Family {
 pub(super) const FAMILIES: [Family; 9] = [
     Family {
         name: "read",
-        start: "itemsets --min-support 5% --max-length 1",
+        start: "itemsets --min-support 0.5% --max-length 1",
         cases: &[
             ("FIMI", "IN/baskets.dat"),
             ("baskets", "IN/baskets.csv"),
@@ -100,7 +100,7 @@ pub(super) const FAMILIES: [Family; 9] = [
     },
     Family {
         name: "write",
-        start: "rules IN/sales.bkt --min-support 0.2% --min-count 10",
+        start: "rules IN/sales.bkt --min-support 0.07% --min-count 10 --min-confidence 0.1",
         cases: &[
             ("CSV", ""),
             ("JSON lines", "-o jsonl"),

@@ -24,6 +24,8 @@ const ROUNDS: usize = 5;
 
 pub(super) fn run(bench: &Bench<'_>) -> Result<()> {
     let inputs = SIZES.iter().map(|&size| inputs::make(bench, size)).collect::<Result<Vec<_>>>()?;
+    // On Linux a child starts with its parent's peak of memory, which making the inputs has raised.
+    std::fs::write("/proc/self/clear_refs", "5").ok();
     let command = Invocation::new(&bench.binary);
     let library = Invocation::new(bench.options.library.clone().map_or_else(build_library, Ok)?);
     let python = bench.python(include_str!("wide.py"), "basketry");

@@ -229,6 +229,7 @@ impl Long {
         self.quantities.extend_from_slice(&digest.quantities);
         let mut is_due = self.is_due()?;
         let (mut items, mut rows) = (&digest.items[..], 0);
+        self.runs.warm(digest.runs.iter().map(|run| &digest.text[run.id.clone()]));
         for run in &digest.runs {
             let id = (!keys.id.is_empty()).then(|| &digest.text[run.id.clone()]);
             // While ids ascend, no transaction is cut in two.

@@ -69,6 +69,14 @@ impl Runs {
         self.ascending.try_reserve(runs * 8).ok();
     }
 
+    /// Readies it for runs with these ids, if they are no longer in order and too many for the cache.
+    pub(super) fn warm<'a>(&self, ids: impl Iterator<Item = &'a [u8]>) {
+        const IN_CACHE: usize = 1 << 16;
+        if let Some(table) = self.table.as_ref().filter(|table| table.len() > IN_CACHE) {
+            table.warm(ids);
+        }
+    }
+
     /// Adds a run, which without an id is a new transaction, and gives the transaction's number.
     pub(super) fn add(&mut self, id: Option<&[u8]>, rows: u32) -> usize {
         let transaction = id.map_or(self.transactions, |id| self.number(id));
