@@ -55,10 +55,13 @@ fn machine_limits() -> impl Iterator<Item = u64> {
     limits.into_iter().flatten().filter(|&bytes| bytes > 0)
 }
 
+/// These count room that the allocator has set aside and never touched, so not all can be used.
 #[cfg(unix)]
 fn process_limits() -> impl Iterator<Item = u64> {
     use rlimit::Resource;
-    [Resource::DATA, Resource::AS].into_iter().filter_map(|resource| resource.get_soft().ok())
+    const SET_ASIDE: u64 = 128 << 20;
+    let limits = [Resource::DATA, Resource::AS].into_iter().filter_map(|it| it.get_soft().ok());
+    limits.map(|limit| limit - SET_ASIDE.min(limit / 2))
 }
 
 #[cfg(not(unix))]
