@@ -38,9 +38,7 @@ impl OnDisk {
 
     /// Half of what the program itself leaves. The rest is for results and the allocator's slack.
     fn working_memory(&self) -> u64 {
-        const PROGRAM: u64 = 32 << 20;
-        let bytes = self.memory.bytes();
-        bytes.saturating_sub(PROGRAM).max(bytes / 4) / 2
+        self.memory.usable() / 2
     }
 }
 

@@ -38,6 +38,12 @@ impl Memory {
     pub fn bytes(self) -> u64 {
         self.0.unwrap_or_else(|| *AVAILABLE)
     }
+
+    /// What is left of the bound for data, once the program and its buffers have had their share.
+    pub fn usable(self) -> u64 {
+        const PROGRAM: u64 = 32 << 20;
+        self.bytes() - PROGRAM.min(self.bytes() / 2)
+    }
 }
 
 /// The machine's memory, and the limits of the control groups that this process is in.

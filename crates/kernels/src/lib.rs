@@ -21,7 +21,8 @@ pub use candidates::{
     TrieCounter, Window,
 };
 pub use covers::Covers;
-pub use partition::{count_items, count_partitioned, lifespans};
+use partition::count_partitioned;
+pub use partition::{count_items, lifespans};
 pub use projection::{
     Count, Cover, Crisp, Fuzzy, Kept, Layout, LayoutRule, Needs, Projection, Run, SubsetCounts,
     Tally, Tuning, Witnesses,

@@ -12,7 +12,7 @@ const ROWS_PER_PARTITION: usize = 2048;
 
 /// Counts the rows in `rows` in parallel. Each thread makes one counter with `new` and gives it
 /// to `count` with one partition after another; `merge` adds its second argument to its first.
-pub fn count_partitioned<C: Send>(
+pub(crate) fn count_partitioned<C: Send>(
     rows: Range<usize>,
     new: impl Fn() -> C + Sync,
     count: impl Fn(&mut C, Range<usize>) + Sync,

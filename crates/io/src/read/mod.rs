@@ -244,6 +244,9 @@ impl<'a> Loader<'a> {
     ) -> Result<(), ReadError> {
         tracing::debug!(file = source.origin().file, %format, %plan, "reading");
         self.reading.add_file(format!("{format}, {plan}"), plan.title_rows);
+        if let Shape::Long(columns) = &plan.shape {
+            self.reading.hints.clone_from(&columns.hints);
+        }
         self.assembly.add(source, &plan.shape, drops_totals)
     }
 }

@@ -13,6 +13,7 @@ pub struct Reading {
     /// What became of the columns of a table.
     pub(super) columns: Option<String>,
     pub(super) left_out: LeftOut,
+    pub(super) hints: Vec<String>,
     pub(super) has_text_items: bool,
 }
 
@@ -94,6 +95,9 @@ impl fmt::Display for Reading {
             write!(f, "\nEncoding: {}", self.encodings.join(", "))?;
         }
         self.omissions().map_or(Ok(()), |omissions| write!(f, "\n{omissions}"))?;
+        if !self.hints.is_empty() {
+            write!(f, "\nUnused columns: {}", self.hints.join("; "))?;
+        }
         self.columns.iter().try_for_each(|columns| write!(f, "\nColumns: {columns}"))
     }
 }

@@ -7,8 +7,6 @@ use crate::{Memory, TempDisk};
 
 /// Any machine has this much, so there is no need to ask it.
 const SURELY_AVAILABLE: u64 = 16 << 20;
-/// What the program, its buffers and the allocator's slack take, whatever is read.
-const OVERHEAD: u64 = 32 << 20;
 /// Mining takes about so many times a data set's own bytes.
 const TO_MINE: u64 = 5;
 /// Arrays double as they grow, and are copied when they are regrouped or put in order.
@@ -108,8 +106,7 @@ impl Room {
 
     /// The memory that is left for data.
     pub(super) fn usable(&self) -> u64 {
-        let bytes = self.memory.bytes();
-        bytes - OVERHEAD.min(bytes / 2)
+        self.memory.usable()
     }
 
     pub(super) fn disk(&self) -> Option<&TempDisk> {

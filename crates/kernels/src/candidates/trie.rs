@@ -3,7 +3,7 @@
 //! A trie takes the place of the hash tree: it needs no tuning, a leaf holds one candidate, and
 //! it can grow while it is being counted, as DIC requires.
 
-use crate::vector::ones;
+use basketry_model::ones;
 
 /// An itemset in a [`Trie`]. Ids count up from 0, which is the empty itemset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,7 +11,7 @@ pub struct NodeId(u32);
 
 impl NodeId {
     /// The empty itemset.
-    pub const ROOT: Self = Self(0);
+    pub(crate) const ROOT: Self = Self(0);
 
     /// Its position, for tables that have an entry for each node.
     #[inline]

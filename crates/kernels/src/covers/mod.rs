@@ -5,11 +5,11 @@ mod joined;
 
 use std::ops::Range;
 
-use basketry_model::{Dataset, ItemId, Memberships, Series, TNorm, Transactions};
+use basketry_model::{Dataset, ItemId, Memberships, Series, TNorm, Transactions, ones};
 use bitvec::prelude::{BitVec, Lsb0};
 
 use crate::series::term;
-use crate::vector::ones;
+
 use crate::{Isa, count_items};
 
 /// An item gets a bitmap when it is in one transaction of this many, or more. No cover then takes

@@ -93,16 +93,6 @@ impl Isa {
     }
 }
 
-/// The positions of the ones in `word`, lowest first.
-#[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        position
-    })
-}
-
 /// The [`Lanes`] that begin at `start`.
 #[inline(always)]
 pub(crate) fn lanes_at(values: &[u32], start: usize) -> &Lanes {

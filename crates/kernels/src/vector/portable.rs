@@ -3,7 +3,9 @@
 
 use basketry_model::TNorm;
 
-use super::{LANES, Lanes, ones};
+use basketry_model::ones;
+
+use super::{LANES, Lanes};
 
 /// The instructions that every processor has.
 #[derive(Clone, Copy, Debug)]

@@ -45,9 +45,10 @@ fn boxed<T: DataType>(
     leaf: &ColumnDescriptor,
     value: impl Fn(&T::T) -> Value<'_> + Send + 'static,
 ) -> Box<dyn Cursor> {
-    let (present, is_list) = (leaf.max_def_level(), leaf.max_rep_level() > 0);
+    let present = leaf.max_def_level();
+    let list = (leaf.max_rep_level() > 0).then(|| leaf.repeated_ancestor_def_level() - 1);
     let (stored, definitions, repetitions) = Default::default();
-    Box::new(Decoder { reader, value, present, is_list, stored, definitions, repetitions })
+    Box::new(Decoder { reader, value, present, list, stored, definitions, repetitions })
 }
 
 struct Decoder<T: DataType, F> {
@@ -55,7 +56,8 @@ struct Decoder<T: DataType, F> {
     value: F,
     /// The definition level of a value that is not null.
     present: i16,
-    is_list: bool,
+    /// In a column of lists, the least definition level of one that is not null.
+    list: Option<i16>,
     stored: Vec<T::T>,
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
@@ -63,7 +65,7 @@ struct Decoder<T: DataType, F> {
 
 impl<T: DataType, F: Fn(&T::T) -> Value<'_> + Send> Cursor for Decoder<T, F> {
     fn read(&mut self, rows: usize, cells: &mut Cells<'_>) -> Result<(), Problem> {
-        let Self { reader, value, present, is_list, stored, definitions, repetitions } = self;
+        let Self { reader, value, present, list, stored, definitions, repetitions } = self;
         guarded(|| {
             stored.clear();
             definitions.clear();
@@ -74,13 +76,16 @@ impl<T: DataType, F: Fn(&T::T) -> Value<'_> + Send> Cursor for Decoder<T, F> {
                 definitions.resize(read, 0);
             }
             let starts = repetitions.iter().filter(|&&level| level == 0).count();
-            if rows != if *is_list { starts } else { definitions.len() } {
+            if rows != if list.is_some() { starts } else { definitions.len() } {
                 return Err(ParquetError::EOF("a column lacks some of its rows".to_owned()));
             }
             let (mut values, mut last) = (stored.iter(), None);
             for (place, level) in definitions.iter().enumerate() {
-                if *is_list && repetitions[place] == 0 {
+                if let Some(list) = list.filter(|_| repetitions[place] == 0) {
                     cells.start_list();
+                    if *level >= list {
+                        cells.confirm_list();
+                    }
                 }
                 let next = if level == present { values.next() } else { None };
                 // Ids and times come in runs, and need spelling only once.

@@ -1,7 +1,7 @@
 //! One open file that many threads read, each at a place of its own.
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 use parquet::errors::{ParquetError, Result};
@@ -39,7 +39,7 @@ impl SharedFile {
 
 impl Read for SharedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = crate::lock::lock(&self.file);
         file.seek(SeekFrom::Start(self.position))?;
         file.read(buffer).inspect(|&read| self.position += read as u64)
     }

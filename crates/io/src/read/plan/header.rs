@@ -27,6 +27,7 @@ pub(super) const BASKET: Role =
     Role(&["items", "products", "articles", "itemset", "itemlist", "basket"], &["", "list"]);
 pub(super) const TIME: Role = Role(&["date", "time", "datetime", "timestamp", "day"], &[""]);
 pub(super) const CUSTOMER: Role = Role(&["customer", "member", "user", "client"], NUMBERED);
+pub(super) const LABEL: Role = Role(&["description", "itemname", "productname"], &[""]);
 pub(super) const QUANTITY: Role = Role(&["quantity", "qty"], &[""]);
 pub(super) const ROW: Role = Role(&["", "row", "index", "unnamed0"], NUMBERED);
 

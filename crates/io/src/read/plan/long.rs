@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::advice::refusal;
-use super::header::{Header, ID, ITEM};
+use super::header::{Header, ID, ITEM, LABEL, QUANTITY};
 use super::keys::{Keys, time_columns};
 use super::names::Names;
 use super::rows::{is_plainly_listed, list_column};
@@ -12,6 +12,7 @@ use crate::read::ReadOptions;
 use crate::read::error::{Excerpt, Problem};
 use crate::read::number::Decimal;
 use crate::read::records::Record;
+use crate::shell_word;
 
 /// What the columns of a long file mean, by their positions.
 pub(in crate::read) struct LongColumns {
@@ -22,6 +23,8 @@ pub(in crate::read) struct LongColumns {
     pub(in crate::read) is_fuzzy: bool,
     /// Where the items are the elements of lists, the column that is empty only for a null.
     pub(in crate::read) list_id: Option<usize>,
+    /// Flags for the columns that are left unused, and would most likely be wanted.
+    pub(in crate::read) hints: Vec<String>,
 }
 
 impl LongColumns {
@@ -65,9 +68,19 @@ impl LongColumns {
         let is_free =
             |column| column != item && !ignored.contains(&column) && !header.is_serial(&id, column);
         let time = time_columns(header, options, is_free)?;
+        let hint = |given: Option<usize>, role, flag, effect| {
+            let mut free = header.named_like(role).into_iter().filter(|&it| is_free(it));
+            let name = &header.names[free.next().filter(|_| given.is_none())?];
+            Some(format!("{flag} {} would {effect}", shell_word(name)))
+        };
+        let hints = [
+            hint(label, &LABEL, "--label", "show names"),
+            hint(quantity, &QUANTITY, "--quantity", "leave out returns"),
+        ];
+        let hints = hints.into_iter().flatten().collect();
         let quantity = quantity.map(|column| (column, header.decimals(options)[column]));
         let keys = Keys { names: Names::of(header), id, time };
-        Ok(Self { keys, item, label, quantity, is_fuzzy: options.fuzzy, list_id: None })
+        Ok(Self { keys, item, label, quantity, is_fuzzy: options.fuzzy, list_id: None, hints })
     }
 
     /// Whether `record` is the header over again.

@@ -95,3 +95,13 @@ fn an_id_is_one_transaction_across_files() {
     let (_folder, paths) = save(&[("a.csv", b"tid,item\n1,a\n"), ("b.csv", b"item;tid\nb;1\nc;2")]);
     assert_eq!(shown(read(&paths, &no_options())), "a+b / c");
 }
+
+#[test]
+fn unused_columns_of_names_and_quantities_are_pointed_out() {
+    let text = "Invoice,StockCode,Description,Qty\n1,7,tea,2\n2,7,tea,-1\n1,8,jam,1\n";
+    let reading = |options| load("a.csv", text, &options).unwrap().reading.to_string();
+    let hints = "--label Description would show names; --quantity Qty would leave out returns";
+    assert!(reading(no_options()).ends_with(hints));
+    let used = ReadOptions { label: Some("3".into()), ignore: vec!["Qty".into()], ..no_options() };
+    assert!(!reading(used).contains("Unused"));
+}

@@ -67,8 +67,9 @@ fn a_pandas_frame_keeps_its_integers_and_its_clock_but_not_its_index() {
 fn the_only_list_column_holds_the_baskets() {
     let bytes = sample("polars.parquet");
     let loaded = load("a", &bytes, &timed()).unwrap();
-    assert_eq!(times(&loaded), ["2024-03-04 00:00", "2024-04-05 00:00"]);
-    let baskets = "a,b+c\n\"d\" / c\n\"d\"";
+    assert_eq!(times(&loaded), ["2024-03-04 00:00", "2024-04-03 00:00", "2024-04-05 00:00"]);
+    // The second row has an empty list, and the third a null.
+    let baskets = "a,b+c\n\"d\" /  / c\n\"d\"";
     assert_eq!(shown(Ok(loaded)), baskets);
     let twice = read(&save(&[("a", &bytes), ("b", &bytes)]).1, &no_options());
     assert_eq!(shown(twice), format!("{baskets} / {baskets}"));
