@@ -59,7 +59,7 @@ pub use self::lists::{read_memberships, read_weights};
 pub use self::options::{Layout, ReadOptions};
 use self::pipeline::Source;
 pub(crate) use self::plan::MAX_CATEGORIES;
-use self::plan::Plan;
+use self::plan::{Plan, Shape};
 pub use self::reading::Reading;
 use self::room::Room;
 pub(crate) use self::room::Size;

@@ -79,7 +79,7 @@ impl Spill {
             for (latest, time) in log.latest_times.iter_mut().zip(run.times) {
                 *latest = latest.and_then(|latest| time.filter(|&time| time >= latest));
             }
-            log.weight += regroup::weight(&run);
+            log.weight += regroup::weight(run);
         });
         log.extents.extend(log.segments.save_all(runs, items.as_slice(), items.stretches())?);
         log.latest_id = latest_id.map(<[u8]>::to_vec);
