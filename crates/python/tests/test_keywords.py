@@ -35,7 +35,8 @@ def keywords(function: Any) -> dict[str, None]:
 
 def test_the_keywords_are_the_flags() -> None:
     queries = [basketry.itemsets, basketry.rules, basketry.indirect]
-    assert {name for query in queries for name in keywords(query)} == flags("flags.rs") - OUTPUT
+    mining = flags("flags/input.rs") | flags("flags/mining.rs") | flags("flags/mod.rs")
+    assert {name for query in queries for name in keywords(query)} == mining - OUTPUT
     assert set(keywords(basketry.generate)) == (flags("generate.rs") | GENERAL) - OUTPUT
     own = set(keywords(basketry.Results.recommend)) - set(keywords(basketry.indirect)) | {"top"}
     assert own == flags("recommend.rs") - OUTPUT - {"basket"}

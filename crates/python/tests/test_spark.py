@@ -214,7 +214,12 @@ def test_jobs_are_in_the_callers_group_and_an_interrupt_cancels_them(spark: Spar
         context._jsc.clearJobGroup()
     context._jsc.sc().listenerBus().waitUntilEmpty()
     [job] = context.statusTracker().getJobIdsForGroup("mine")
-    assert context.statusTracker().getJobInfo(job).status == "FAILED"
+    # Spark cancels in the background. Left alone, the job would outlast this wait.
+    for _ in range(300):
+        if (status := context.statusTracker().getJobInfo(job).status) != "RUNNING":
+            break
+        time.sleep(0.1)
+    assert status == "FAILED"
 
 
 def test_the_package_does_not_import_spark() -> None:
